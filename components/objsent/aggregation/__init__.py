@@ -1,0 +1,1 @@
+"""From the opinions of many posts to one ranked table."""

@@ -1,0 +1,122 @@
+"""Results in the terminal."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from objsent.aggregation.rows import Row
+from objsent.aggregation.tally import Tally
+from objsent.records import PostRecord
+
+_TITLES = {"target": "Named targets", "aspect": "Aspects", "name": "Names and handles"}
+_COLOURS = {"positive": "green", "negative": "red", "neutral": "default"}
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_MIN_OPINIONS = 5
+_ENOUGH_ROWS = 8
+_REASONS = 3
+_WIDE = 110  # columns that a table needs to show intervals as well
+
+
+def print_post(console: Console, post: PostRecord) -> None:
+    table = _table("object", "polarity", "confidence", "opinion words")
+    for opinion in post["opinions"]:
+        name = opinion["object"] + (f" ({opinion['target']})" if "target" in opinion else "")
+        table.add_row(
+            _plain(name),
+            Text(opinion["polarity"], _COLOURS[opinion["polarity"]]),
+            f"{opinion['confidence']:.2f}",
+            _plain(", ".join(words["text"] for words in opinion["words"])),
+        )
+    console.print(table if post["opinions"] else "No opinion on any object.")
+    console.print(f"Post: {post['polarity']}", highlight=False)
+
+
+def print_tally(
+    console: Console, tally: Tally, top: int, min_opinions: int | None, targets: Iterable[str] = ()
+) -> None:
+    rows = list(tally)
+    floor = min_opinions or _floor(rows)
+    shown = 0
+    for kind, title in _TITLES.items():
+        chosen = [r for r in rows if r.kind == kind and (kind == "target" or r.opinions >= floor)]
+        hidden = 0 if kind == "target" else max(len(chosen) - 2 * top, 0)
+        if chosen:
+            console.print(Text(f"\n{title}", "bold"))
+            console.print(_ranking(chosen, top, hidden, tally.repeats > 0, console.width >= _WIDE))
+            shown += len(chosen) - hidden
+    if unmentioned := [name for name in targets if name not in tally]:
+        console.print(_plain(f"Never mentioned: {', '.join(unmentioned)}"))
+    authors = f" by {tally.authors:,} authors" if tally.authors else ""
+    console.print(
+        f"\n{tally.posts:,} posts{authors}: {tally.repeats:,} set aside as repeats, "
+        f"{tally.without_opinions:,} without opinions.\n"
+        f"{sum(row.opinions for row in rows):,} opinions on {len(rows):,} objects; "
+        f"baseline score {tally.baseline:+.2f}.\n"
+        f"Showing {shown:,} objects with {floor} or more opinions, ranked by net count."
+        "\n? marks a level whose 95% interval spans zero.",
+        highlight=False,
+    )
+
+
+def _floor(rows: Sequence[Row]) -> int:
+    """Five opinions, unless that would leave a small collection with next to nothing to show."""
+    counts = sorted((row.opinions for row in rows), reverse=True)
+    return max(1, min([_MIN_OPINIONS, *counts[:_ENOUGH_ROWS]]))
+
+
+def _ranking(rows: Sequence[Row], top: int, hidden: int, reach: bool, wide: bool) -> Table:
+    """The most liked and the most disliked, with the `hidden` rows between them left out."""
+    are_targets = rows[0].kind == "target"
+    columns = ["object", "+", "-", "score", *["95% interval"] * wide, "level"]
+    columns += [*["with opinion"] * are_targets, *["reach"] * reach, "reasons"]
+    table = _table(*columns)
+    for index, row in enumerate(rows):
+        if hidden and top <= index < top + hidden:
+            if index == top:
+                table.add_row(Text(f"({hidden:,} more)", "dim"))
+            continue
+        level = row.level + "?" * row.uncertain if row.opinions else "no opinion"
+        cells: dict[str, str | Text] = {
+            "object": _plain(row.object),
+            "+": f"{row.positive:,}",
+            "-": f"{row.negative:,}",
+            "score": f"{row.score:+.2f}",
+            "95% interval": "{:+.2f} to {:+.2f}".format(*row.interval),
+            "level": Text(level, _COLOURS[row.level.split()[-1]]),
+            "with opinion": f"{row.mentions - row.neutral:,}/{row.mentions:,}",
+            "reach": f"{row.reach:,}",
+            "reasons": _reasons(row),
+        }
+        table.add_row(*(cells[column] for column in columns))
+    return table
+
+
+def _reasons(row: Row) -> Text:
+    """The commonest opinion words of either sign."""
+    signed = [(n, sign, words) for sign, found in row.reasons.items() for words, n in found]
+    commonest = sorted(signed, key=lambda reason: -reason[0])[:_REASONS]
+    return Text(", ").join(
+        _plain(f"{words} x{n}" if n > 1 else words, _COLOURS[sign]) for n, sign, words in commonest
+    )
+
+
+def _table(*columns: str) -> Table:
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    for name in columns:
+        is_text = name in ("object", "reasons", "opinion words")
+        table.add_column(
+            name,
+            justify="left" if is_text or name in ("level", "polarity") else "right",
+            no_wrap=not is_text,
+            overflow="fold",
+        )
+    return table
+
+
+def _plain(text: str, style: str = "") -> Text:
+    """Users' text is never markup or a terminal command."""
+    return Text(_CONTROL.sub(" ", text), style)

@@ -1,0 +1,1 @@
+"""Sentiment lexicons: their formats, matching and mining."""

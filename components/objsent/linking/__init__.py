@@ -1,0 +1,1 @@
+"""How the linker settles an object and finds the targets that a user names."""

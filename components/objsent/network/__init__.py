@@ -1,0 +1,1 @@
+"""The torch network, its loss and its export. Nothing here knows of spaCy."""

@@ -1,0 +1,1 @@
+"""The spaCy components. Every `Language` imports these modules, so they stay light."""

@@ -1,0 +1,1 @@
+"""What the tagger does around its network: windows, inputs and decoding. No torch."""

@@ -1,0 +1,66 @@
+"""The normal form of one token."""
+
+import html
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import regex
+
+from objsent.text.kinds import EMOTICONS, Kind, kind_of
+from objsent.text.spelling import Speller
+
+_CAMEL_PART = regex.compile(r"\p{Lu}+(?!\p{Ll})|\p{Lu}?[\p{L}--\p{Lu}]+|\d+", regex.V1)
+_EMOJI_MODIFIER = regex.compile(r"[\ufe0e\ufe0f\p{Emoji_Modifier}]")
+_REPEAT = regex.compile(r"(.)\1{3,}")
+_STRAIGHT_QUOTES = str.maketrans("’‘`´“”", "''''\"\"")
+
+
+@dataclass
+class Norms:
+    lang: str
+    link: str
+    emoticons: dict[str, str]
+    abbreviations: dict[str, str]
+    words: Sequence[str]
+
+    @cached_property
+    def _speller(self) -> Speller:
+        return Speller(self.words)
+
+    def of(self, token: str, correct_spelling: bool = True) -> str:
+        """Lower-case words, separated by single spaces."""
+        kind = kind_of(token)
+        if kind is Kind.SPACE:
+            return token
+        if kind is Kind.URL:
+            return self.link
+        if kind is Kind.EMOJI:
+            return self._describe(token)
+        if kind is Kind.EMOTICON:
+            name = next(n for n, pattern in EMOTICONS.items() if regex.fullmatch(pattern, token))
+            return self.emoticons[name]
+        text = unicodedata.normalize("NFKC", html.unescape(token).translate(_STRAIGHT_QUOTES))
+        if kind in (Kind.HASHTAG, Kind.MENTION):
+            parts = [part.lower() for part in _CAMEL_PART.findall(text)]
+            if kind is Kind.HASHTAG:
+                shortened = map(self._speller.shorten, parts)
+                words = [word for part in shortened for word in self._speller.split(part)]
+                parts = [self.abbreviations.get(word, word) for word in words]
+            return " ".join(parts) or text
+        if kind is Kind.PUNCTUATION:
+            return _REPEAT.sub(r"\1\1\1", text).strip() or token
+        word = self._speller.shorten(text.lower())
+        if word in self.abbreviations:
+            return self.abbreviations[word]
+        # A capital may mark a name, which no word list can vouch for.
+        return self._speller.correct(word) if correct_spelling and text.islower() else word
+
+    def _describe(self, token: str) -> str:
+        import emoji  # loads its tables on import
+
+        bare = _EMOJI_MODIFIER.sub("", token)
+        language = self.lang if self.lang in emoji.LANGUAGES else "en"
+        name = emoji.demojize(bare, delimiters=(" ", " "), language=language)
+        return " ".join(regex.findall(r"[^\W_]+", name.lower())) or token

@@ -1,0 +1,1 @@
+"""Training, fine-tuning and distillation. Most of it needs the `train` extra."""

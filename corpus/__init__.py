@@ -1,0 +1,1 @@
+"""The public corpora and the project's own labels, read as post records."""

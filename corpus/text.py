@@ -1,0 +1,26 @@
+"""How a corpus text is cleaned and identified."""
+
+import hashlib
+import html
+import re
+
+_ESCAPE = re.compile(r"\\u([0-9a-fA-F]{4})")
+_HANDLE_OR_LINK = re.compile(r"@\w+|https?://\S+")
+
+
+def clean(text: str) -> str:
+    """Undo the escapes that the corpora were published with, and fold white space."""
+    text = _ESCAPE.sub(lambda match: chr(int(match[1], 16)), text)
+    text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    text = text.replace('\\"', '"').replace("\\n", " ")
+    return " ".join(html.unescape(text).split())
+
+
+def leak_key(text: str) -> str:
+    """Identify a post across corpora, whatever its mentions, links, case and tokenisation."""
+    return text_hash("".join(filter(str.isalnum, _HANDLE_OR_LINK.sub("", text).lower())))
+
+
+def text_hash(text: str) -> str:
+    """Identify the exact text that stand-off offsets refer to."""
+    return hashlib.sha1(text.encode(), usedforsecurity=False).hexdigest()[:16]

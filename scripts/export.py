@@ -1,0 +1,29 @@
+"""Export a trained pipeline to ONNX Runtime, and calibrate it on dev data."""
+
+from importlib.metadata import version
+from pathlib import Path
+
+import spacy
+import typer
+
+from objsent.labels.files import read_labels
+from objsent.training.calibration import calibrate
+from objsent.training.saving import export_tagger, save_pipeline
+
+_DEV_SETS = ("posts", "tweeteval", "targets", "election", "mams")
+
+
+def main(trained: Path, dev: Path, out: Path, name: str = "objsent_custom") -> None:
+    nlp = spacy.load(trained)
+    export_tagger(nlp)
+    paths = [path for path in sorted(dev.glob("*.jsonl")) if path.stem in _DEV_SETS]
+    calibrate(nlp, [post for path in paths for post in read_labels(path)])
+    library = version("objsent_en")
+    nlp.meta.pop("performance", None)  # measured before export
+    nlp.meta.update(name=name, version=library, requirements=[f"objsent_en>={library}"])
+    save_pipeline(nlp, out)
+    print(f"Saved {out}")
+
+
+if __name__ == "__main__":
+    typer.run(main)
