@@ -66,9 +66,8 @@ def topics(nlp: Language, posts: Sequence[PostRecord]) -> Figures:
         spans = [opinion.object for opinion in Analysis(doc).opinions if opinion.target]
         positive, negative = doc.cats["positive"], doc.cats["negative"]
         if spans and scores is not None:
-            positive, negative, _ = sum(
-                softmax(scores[s.start : s.end].mean(axis=0)) for s in spans
-            )
+            odds = [softmax(scores[s.start : s.end].mean(axis=0)) for s in spans]
+            positive, negative, _ = np.sum(odds, axis=0)
         guess = "positive" if positive > negative else "negative"
         by_topic[post["id"]].append((post["polarity"], guess))
     errors = [

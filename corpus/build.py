@@ -4,6 +4,7 @@ import random
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
+from corpus.reviews import sentences
 from corpus.sets import BENCHMARK_TRAIN, DEV, POOLS, TEST, TRAIN, PublicSet
 from corpus.standoff import LABELS, read_standoff
 from corpus.text import leak_key, text_hash
@@ -31,6 +32,9 @@ def build_corpus(assets: Path | None, own: Sequence[PostRecord] = ()) -> dict[st
     dev |= {"posts": ours["dev"] + own_dev, "mixed": ours["mixed"]}
     test |= {"posts": ours["test"], "own": own_test}
     held_out = {leak_key(p["text"]) for posts in (*dev.values(), *test.values()) for p in posts}
+    # DMASTE's pool is cut into sentences, and a few of its held-out reviews are also in train.
+    reviews = dev["dmaste"] + test["dmaste"]
+    held_out |= {leak_key(part["text"]) for post in reviews for part in sentences(post["text"])}
 
     # Where people labelled a text that we labelled too, one pass of the encoder learns from both.
     for post in public["topics"] + public["election"]:

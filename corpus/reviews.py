@@ -93,8 +93,11 @@ def read_arts(path: Path) -> Iterator[PostRecord]:
 def read_sentences(path: Path) -> Iterator[PostRecord]:
     """Read only the text of a `tokens####labels` file, sentence by sentence."""
     for line in lines(path):
-        text = clean(_join(line.split("####")[0].split())[0])
-        yield from ({"text": sentence} for sentence in re.split(r"(?<=[.!?]) (?=[A-Z])", text))
+        yield from sentences(clean(_join(line.split("####")[0].split())[0]))
+
+
+def sentences(text: str) -> list[PostRecord]:
+    return [{"text": sentence} for sentence in re.split(r"(?<=[.!?]) (?=[A-Z])", text)]
 
 
 def _polarity(label: str) -> Polarity:

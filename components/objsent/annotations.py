@@ -93,8 +93,9 @@ class Analysis:
 
     def _opinion(self, span: Span, details: dict[str, Any]) -> Opinion:
         words = [
-            self._doc.char_span(start, end, alignment_mode="expand")
+            stretch
             for start, end in details.get("words", ())
+            if (stretch := self._doc.char_span(start, end, alignment_mode="expand"))
         ]
         polarity = cast(Polarity, span.label_)
         return Opinion(span, polarity, details.get("confidence", 1.0), words, span.id_ or None)

@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import Self
 
@@ -53,15 +53,16 @@ class Tally:
         return sentiment_score(sum(r.positive for r in self), sum(r.negative for r in self))
 
     def add(
-        self, post: PostRecord, author: str = "", repeat: bool = False, ignore: Iterable[str] = ()
+        self, post: PostRecord, author: str = "", repeat: bool = False, ignore: Collection[str] = ()
     ) -> None:
         """Count a post once for each object and sign. `ignore` holds object keys."""
         self._rows = None
-        placeholders = table_language(self.lang).placeholders
+        language = table_language(self.lang)
         found: dict[str, list[OpinionRecord]] = defaultdict(list)
         for opinion in post["opinions"]:
             key = object_key(opinion.get("target") or opinion["object"])
-            if key not in ignore and opinion["object"].lower() not in placeholders:
+            ignored = ignore and any(k in ignore for k in (key, *language.singulars(key)))
+            if not ignored and opinion["object"].lower() not in language.placeholders:
                 found[key].append(opinion)
         signs = {key: _signs(opinions) for key, opinions in found.items()}
         authors = {_author_hash(author)} if author else set()
@@ -80,7 +81,7 @@ class Tally:
                 continue
             counts.mentions += 1
             counts.authors |= authors
-            singulars = [s for s in table_language(self.lang).singulars(key) if s in signs]
+            singulars = [s for s in language.singulars(key) if s in signs]
             for polarity in signs[key]:
                 _count(counts, polarity, post["text"], opinions)
                 if any(polarity in signs[singular] for singular in singulars):
@@ -168,7 +169,8 @@ class Tally:
 
 def _signs(opinions: list[OpinionRecord]) -> set[str]:
     """A post is neutral on a target only if none of its mentions carries an opinion."""
-    return {opinion["polarity"] for opinion in opinions} - {"neutral"} or {"neutral"}
+    polarities: set[str] = {opinion["polarity"] for opinion in opinions}
+    return polarities - {"neutral"} or {"neutral"}
 
 
 def _note_spellings(counts: ObjectCounts, text: str, opinions: list[OpinionRecord]) -> None:

@@ -47,6 +47,7 @@ def _stretches(items: Any, field: str, name: str, text: str) -> list[dict[str, A
     """Offsets may be left out when the words occur once, and the words when there are offsets."""
     if not isinstance(items, list) or not all(isinstance(item, dict | str) for item in items):
         raise InputError(f'"{field}" must be a list of objects.')
+    stretches: list[dict[str, Any]]
     stretches = [{name: i} if isinstance(i, str) else _without_nulls(i) for i in items]
     for stretch in stretches:
         if "start" not in stretch and "end" not in stretch:

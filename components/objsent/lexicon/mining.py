@@ -15,8 +15,10 @@ from objsent.text.phrases import norm_words
 from objsent.text.spelling import Speller, slips
 
 _MIN_WORD_COUNT = 3
-_MIN_USES = 2
-_MIN_OPINION_SHARE = 0.15
+_MIN_PHRASE_USES = 3
+_COMMON_USES = 12
+_MIN_SHARE = 0.2
+_MIN_SHARE_IF_COMMON = 0.05
 _LONGEST_PHRASE = 4
 _MIN_WEIGHT = 0.3
 _RIDGE = 4.0
@@ -58,11 +60,16 @@ def mine_entries(nlp: Language, posts: Sequence[PostRecord]) -> dict[str, float]
     return {
         entry: 2 * sum(signs) / (len(signs) + 1)
         for entry, signs in votes.items()
-        if (len(signs) >= _MIN_USES or entry.isalpha())
-        and len(signs) >= _MIN_OPINION_SHARE * ngrams[entry] > 0
+        if _is_opinion_word(entry, len(signs), ngrams[entry])
         and abs(sum(signs)) > len(signs) / 2
         and "_" not in entry.split()
     }
+
+
+def _is_opinion_word(entry: str, uses: int, occurrences: int) -> bool:
+    """A much-used word needs a smaller share: "sad" mostly states a mood, with no object."""
+    share = _MIN_SHARE_IF_COMMON if uses >= _COMMON_USES else _MIN_SHARE
+    return uses >= (1 if entry.isalpha() else _MIN_PHRASE_USES) and uses >= share * occurrences > 0
 
 
 def mine_emoji(nlp: Language, posts: Sequence[PostRecord]) -> dict[str, float]:

@@ -82,8 +82,8 @@ class Tagger(Stored):
         return self._reader.windows(docs)
 
     def predict(self, docs: Sequence[Doc]) -> Iterator[tuple[list["Window"], "Heads"]]:
-        outputs: Iterator[tuple[list[Window], Heads]]
-        outputs = self.model.predict((docs, self.windows(docs)))
+        windows = self.windows(docs)
+        outputs: Iterator[tuple[list[Window], Heads]] = self.model.predict((docs, windows))
         return outputs
 
     def initialize(

@@ -79,4 +79,4 @@ def _ngrams(doc: Doc) -> Ints:
     words = np.concatenate([np.zeros(2, np.uint64), doc.to_array(NORM)]) % NGRAM_BUCKETS
     bigrams = 31 * words[1:-1] + words[2:] + 1
     trigrams = 1009 * words[:-2] + bigrams + 1
-    return (np.stack([words[2:], bigrams, trigrams], axis=1) % NGRAM_BUCKETS).astype(np.int64)
+    return np.asarray(np.stack([words[2:], bigrams, trigrams], axis=1) % NGRAM_BUCKETS, np.int64)

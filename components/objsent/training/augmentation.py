@@ -53,8 +53,8 @@ def _word_before(post: PostRecord, stretch: OpinionRecord | WordsRecord) -> str:
 
 def _place(post: PostRecord, opinion: OpinionRecord, words: WordsRecord) -> tuple[str, str]:
     """The word before the opinion words, and what lies between them and their object."""
-    first, second = sorted([opinion, words], key=lambda stretch: stretch["start"])  # type: ignore[index]
-    between = post["text"][first["end"] : second["start"]].lower()  # type: ignore[index]
+    first, second = sorted([opinion, words], key=lambda stretch: stretch["start"])
+    between = post["text"][first["end"] : second["start"]].lower()
     return _word_before(post, words), f"{first is words}{between}"
 
 

@@ -42,7 +42,7 @@ def teach(nlp: Language, posts: Iterable[PostRecord]) -> Iterator[PostRecord]:
             yield post
 
 
-def _odds(windows: list[Window], heads: Heads, allowed: list[np.ndarray]) -> Iterator[str]:  # type: ignore[type-arg]
+def _odds(windows: list[Window], heads: Heads, allowed: list[np.ndarray]) -> Iterator[str]:
     emissions = heads.tags.copy()
     for row, mask in enumerate(allowed):
         emissions[row, : len(mask)] += ~mask * FORBIDDEN

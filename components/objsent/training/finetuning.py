@@ -3,6 +3,7 @@
 import math
 import random
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from spacy.language import Language
 from spacy.util import fix_random_seed, minibatch
@@ -39,10 +40,11 @@ def finetune_steps(
         tagger.model = runner_model(TorchRunner.for_restoring())
         tagger.restore(files)
 
-    optimizer = Adam(warmup_linear(rate, steps // 10, steps), eps=1e-6, L2=0.0, use_averages=False)
+    rates = [*islice(warmup_linear(rate, steps // 10, steps), steps + 1)]
+    optimizer = Adam(rates, eps=1e-6, L2=0.0, use_averages=False)
     earlier = nlp.pipe_names[: nlp.pipe_names.index(FACTORY)]
     batches = minibatch(_endless(posts, random.Random(seed)), min(_BATCH, len(posts)))
-    for _, batch in zip(range(steps), batches, strict=False):
+    for batch in islice(batches, steps):
         examples = [make_example(nlp, post) for post in batch]
         for name in earlier:
             for example in examples:

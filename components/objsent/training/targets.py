@@ -59,7 +59,7 @@ def _fill_from_teacher(targets: Targets, post: PostRecord) -> None:
     if len(flat) != sum(array.size for array in arrays):
         raise InputError(f"The teacher tokenised {post['text']!r} differently. Distil again.")
     for array in arrays:
-        array.flat, flat = flat[: array.size], flat[array.size :]
+        array[:], flat = flat[: array.size].reshape(array.shape), flat[array.size :]
     targets.polarity[:] *= targets.tags[:, [BEGIN["object"]]] + _BACKGROUND_WEIGHT
 
 

@@ -90,7 +90,7 @@ class TorchRunner(Runner):
             heads = self.network(*inputs)
         targets = tuple(_tensor(stack(arrays)) for arrays in zip(*known, strict=True))
         loss = batch_loss(self.network.crf, heads, targets, inputs[-1])
-        loss.backward()  # type: ignore[no-untyped-call]
+        loss.backward()
         if tensors is not None:
             backprop([torch2xp(torch.zeros_like(t) if t.grad is None else t.grad) for t in tensors])
         return loss.item()
@@ -156,7 +156,8 @@ class TorchRunner(Runner):
     def _transformers(self) -> list[torch.nn.Module]:
         """That of the network, or of spacy-transformers: thinc's optimizer is far slower on it."""
         outer = self._encoder.outer.walk() if self._encoder.outer else ()
-        return [n.transformer for n in (self.network.encoder, *outer) if hasattr(n, "transformer")]
+        owners: list[Any] = [self.network.encoder, *outer]
+        return [owner.transformer for owner in owners if hasattr(owner, "transformer")]
 
     def _weights(self) -> dict[str, torch.Tensor]:
         return {name: t.cpu().contiguous() for name, t in self.network.state_dict().items()}
