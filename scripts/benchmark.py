@@ -2,7 +2,6 @@
 
 import random
 import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Callable, Sequence
@@ -19,8 +18,10 @@ _ROBERTA_POSTS = 256
 _SMALL = 100
 
 
-def main(posts: Path, count: int = 5000) -> None:
-    """POSTS is a JSONL file with a `text` field."""
+def main(posts: Path, count: int = 5000, command: str = "objsent") -> None:
+    """POSTS is a JSONL file with a `text` field. Take `command` from a base install: with the
+    train extra, spaCy spends seconds importing torch.
+    """
     texts = [post["text"] for post in srsly.read_jsonl(posts)]
     texts = random.Random(0).sample(texts, min(count, len(texts)))
     baseline = _rate(_roberta(), texts[:_ROBERTA_POSTS])
@@ -33,9 +34,9 @@ def main(posts: Path, count: int = 5000) -> None:
             _rate(_pipe(fast), texts),
             _rate(_one_by_one(fast), texts[: len(texts) // 4]),
             _rate(_pipe(fast), joined[: len(joined) // 4]) * 50,
-            _rate(partial(_command, fast), texts),
+            _rate(partial(_command, command, fast), texts),
         ]
-        seconds = _SMALL / _rate(partial(_command, fast), texts[:_SMALL])
+        seconds = _SMALL / _rate(partial(_command, command, fast), texts[:_SMALL])
         cells = [f"{rate / baseline:.1f}" for rate in rates]
         print(f"| {name} | {' | '.join(cells)} | {seconds:.1f} s |")
 
@@ -62,13 +63,11 @@ def _one_by_one(fast: bool) -> Callable[[Sequence[str]], object]:
     return lambda texts: sum(1 for _ in map(nlp, texts))
 
 
-def _command(fast: bool, texts: Sequence[str]) -> None:
-    """As on a base install, where spaCy finds no torch to import."""
-    start = "import sys; sys.modules['torch'] = None; from objsent.cli.app import main; main()"
+def _command(command: str, fast: bool, texts: Sequence[str]) -> None:
     with tempfile.TemporaryDirectory() as folder:
         srsly.write_jsonl(path := Path(folder) / "in.jsonl", ({"text": text} for text in texts))
         arguments = ["analyze", str(path), "--out", folder, *["--fast"] * fast]
-        subprocess.run([sys.executable, "-c", start, *arguments], check=True, capture_output=True)
+        subprocess.run([command, *arguments], check=True, capture_output=True)
 
 
 def _roberta() -> Callable[[Sequence[str]], object]:

@@ -1,10 +1,10 @@
 """Export a trained pipeline to ONNX Runtime, and calibrate it on dev data."""
 
-from importlib.metadata import version
 from pathlib import Path
 
 import spacy
 import typer
+from spacy.util import get_model_meta, get_package_path
 
 from objsent.labels.files import read_labels
 from objsent.training.calibration import calibrate
@@ -18,9 +18,9 @@ def main(trained: Path, dev: Path, out: Path, name: str = "objsent_custom") -> N
     export_tagger(nlp)
     paths = [path for path in sorted(dev.glob("*.jsonl")) if path.stem in _DEV_SETS]
     calibrate(nlp, [post for path in paths for post in read_labels(path)])
-    library = version("objsent_en")
+    library = get_model_meta(get_package_path("objsent_en"))
     nlp.meta.pop("performance", None)  # measured before export
-    nlp.meta.update(name=name, version=library, requirements=[f"objsent_en>={library}"])
+    nlp.meta.update(library, name=name, requirements=[f"objsent_en>={library['version']}"])
     save_pipeline(nlp, out)
     print(f"Saved {out}")
 

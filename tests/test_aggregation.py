@@ -136,9 +136,9 @@ def test_long_posts_with_other_opinions_are_no_copies():
     assert summary(tally_of(*posts)) == {"Acme": (1, 1)}
 
 
-def test_short_posts_collapse_only_for_one_author():
+def test_short_posts_collapse_only_with_their_retweets():
     thanks, retweet = (post(f"{start}thank you @acme", ("@acme", P)) for start in ("", "RT @Ann: "))
-    tally = tally_of(thanks, thanks, thanks, retweet, authors=["ann", "bob", "@Ann", "cy"])
+    tally = tally_of(retweet, thanks, thanks, retweet, authors=["cy", "bob", "@Ann", "cy"])
     assert (tally["acme"].positive, tally["acme"].authors, tally.authors) == (2, 2, 3)
     assert tally_of(thanks, thanks)["acme"].positive == 2
     assert tally_of(retweet, retweet, thanks)["acme"].positive == 1

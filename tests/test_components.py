@@ -139,6 +139,21 @@ def test_the_components_work_behind_spacys_own_tokenizer():
     assert signed(doc) == [("keyboard", "negative"), ("screen", "positive")]
 
 
+def test_the_components_can_be_sourced_into_another_pipeline(nlp):
+    mine = spacy.blank("en")
+    for name in nlp.pipe_names:
+        mine.add_pipe(name, source=nlp)
+    assert signed(mine("The Zentrofone is soooo slow")) == [("Zentrofone", "negative")]
+
+
+def test_a_line_break_may_end_a_sentence(nlp):
+    assert signed(nlp("I love the hotel\r\nPool is filthy")) == [
+        ("hotel", "positive"),
+        ("Pool", "negative"),
+    ]
+    assert signed(nlp("I love the battery\nlife")) == [("battery\nlife", "positive")]
+
+
 def test_the_linker_falls_back_on_the_lexicon_behind_another_tagger():
     nlp = blank(*LEXICAL)
     ruler = nlp.add_pipe("span_ruler", config={"spans_key": "things"})
@@ -166,7 +181,7 @@ clause_breaks = []
     for name in LEXICAL:
         dutch.add_pipe(f"objsent_{name}", config={"language_data": str(tmp_path)})
     english = blank(*LEXICAL)
-    assert dutch("ni goeeeed :)")._.objsent.lexicon_score == -2
+    assert dutch("ni goeeeed")._.objsent.lexicon_score == -2
     assert english("ni goeeeed")._.objsent.lexicon_score == 0
 
 

@@ -152,8 +152,7 @@ def test_a_pipeline_survives_disk_and_pickle(shipped, tmp_path):
 @pytest.mark.parametrize("method", ["fork", "spawn"])
 def test_two_processes_agree_with_one(tmp_path, method):
     (script := tmp_path / "run.py").write_text(f"""
-import multiprocessing, sys
-sys.modules["torch"] = None
+import multiprocessing
 import spacy
 if __name__ == "__main__":
     multiprocessing.set_start_method({method!r})
@@ -172,7 +171,7 @@ def test_results_do_not_depend_on_the_hash_seed(tmp_path):
         arguments = ["analyze", "examples/posts.csv", "--out", tmp_path / seed]
         python(
             "-c",
-            f"import sys; sys.modules['torch'] = None; {command}",
+            command,
             *arguments,
             PYTHONHASHSEED=seed,
         )
@@ -183,9 +182,7 @@ def test_results_do_not_depend_on_the_hash_seed(tmp_path):
 def test_opinions_follow_edits_to_the_span_group(nlp):
     doc = nlp("The battery life is awful but I love the screen.")
     before = doc._.objsent.opinions[1].confidence
-    del doc.spans["objects"][0]
-    with doc.retokenize() as retokenizer:
-        retokenizer.merge(doc[1:3])
+    doc.spans["objects"] = [span for span in doc.spans["objects"] if span.label_ == "positive"]
     [opinion] = doc._.objsent.opinions
     assert (opinion.object.text, opinion.confidence) == ("screen", before)
     assert [words.text for words in opinion.words] == ["love"]

@@ -53,6 +53,10 @@ def test_any_text_survives_csv_and_jsonl(tmp_path_factory, texts):
     assert texts_of(folder, "a.jsonl", lines) == texts
 
 
+def test_a_texts_own_spaces_are_kept(tmp_path):
+    assert texts_of(tmp_path, "a.csv", "id,text\n1,  indented \n") == ["  indented "]
+
+
 def test_half_an_emoji_is_replaced(tmp_path):
     assert texts_of(tmp_path, "a.jsonl", '{"text": "cut \\ud83d"}') == ["cut \ufffd"]
 

@@ -21,7 +21,8 @@ if TYPE_CHECKING:
     from objsent.pipes.lexicon import Match
 
 OBJECTS = "objects"
-NEUTRAL_TARGETS = "objsent_neutral_targets"
+# Holds the neutral targets and every opinion's details, so that users may replace OBJECTS.
+_DETAILS = "objsent_opinions"
 LABELS = "objsent_labels"  # in a reference Doc's `user_data`: its labels, whole
 
 
@@ -52,12 +53,13 @@ class Analysis:
     @property
     def opinions(self) -> list[Opinion]:
         """In text order. Follows `doc.spans["objects"]`, whoever has edited it."""
-        opinions = []
-        for key in (OBJECTS, NEUTRAL_TARGETS):
-            details = read_attr(self._doc, key, "details") or {}
-            for span in self._doc.spans.get(key, ()):
-                if span.label_ in POLARITIES:
-                    opinions.append(self._opinion(span, details.get(_detail_key(span), {})))
+        details = read_attr(self._doc, _DETAILS, "details") or {}
+        opinions = [
+            self._opinion(span, details.get(_detail_key(span), {}))
+            for key in (OBJECTS, _DETAILS)
+            for span in self._doc.spans.get(key, ())
+            if span.label_ in POLARITIES
+        ]
         return sorted(opinions, key=lambda opinion: (opinion.object.start, opinion.object.end))
 
     @property
@@ -102,19 +104,19 @@ class Analysis:
 
 
 def write_opinions(doc: Doc, verdicts: Sequence[Verdict]) -> None:
-    """Details are keyed by character offsets, which later retokenising does not move."""
-    keys = (OBJECTS, NEUTRAL_TARGETS)
-    groups = {key: SpanGroup(doc, name=key, attrs={"details": {}}) for key in keys}
+    objects: list[Span] = []
+    neutral: list[Span] = []
+    details = {}
     for verdict in sorted(verdicts):
         span = Span(doc, verdict.start, verdict.end, verdict.polarity, span_id=verdict.target)
-        group = groups[NEUTRAL_TARGETS if verdict.polarity == "neutral" else OBJECTS]
-        group.append(span)
+        (neutral if verdict.polarity == "neutral" else objects).append(span)
         words = [doc[start:end] for start, end in verdict.words]
-        group.attrs["details"][_detail_key(span)] = {
+        details[_detail_key(span)] = {
             "confidence": verdict.confidence,
             "words": [[stretch.start_char, stretch.end_char] for stretch in words],
         }
-    doc.spans.update(groups)
+    doc.spans[OBJECTS] = objects
+    doc.spans[_DETAILS] = SpanGroup(doc, name=_DETAILS, spans=neutral, attrs={"details": details})
 
 
 def labels_of(reference: Doc) -> PostRecord:
@@ -124,11 +126,12 @@ def labels_of(reference: Doc) -> PostRecord:
     post = Analysis(reference).record
     if not set(reference.cats) & set(POLARITIES):
         del post["polarity"]
+    details = read_attr(reference, _DETAILS, "details") or {}
+    for opinion, record in zip(Analysis(reference).opinions, post["opinions"], strict=True):
+        if _detail_key(opinion.object) not in details:
+            del record["words"]
     if OBJECTS not in reference.spans:
         del post["opinions"]
-    elif read_attr(reference, OBJECTS, "details") is None:
-        for opinion in post["opinions"]:
-            del opinion["words"]
     return post
 
 

@@ -1,19 +1,22 @@
-"""A bounded cache that, unlike `functools.lru_cache` on a method, pickles with its owner."""
+"""A bounded cache of what a component has worked out for each word type."""
 
-from collections.abc import Callable
-from typing import TypeVar
+from collections.abc import Callable, Sequence
+from typing import Generic, TypeVar
 
 Key = TypeVar("Key")
 Value = TypeVar("Value")
 _MAX_ENTRIES = 100_000
 
 
-class Memo(dict[Key, Value]):
-    def __init__(self, compute: Callable[[Key], Value]) -> None:
-        self._compute = compute
+class Memo(Generic[Key, Value]):
+    def __init__(self) -> None:
+        self._values: dict[Key, Value] = {}
 
-    def __missing__(self, key: Key) -> Value:
-        if len(self) >= _MAX_ENTRIES:
-            self.clear()
-        value = self[key] = self._compute(key)
-        return value
+    def map(self, compute: Callable[[Key], Value], keys: Sequence[Key]) -> list[Value]:
+        """`compute` comes with each call, since only the Doc's own vocabulary knows its hashes."""
+        if len(self._values) >= _MAX_ENTRIES:
+            self._values = {}
+        values = self._values
+        for key in set(keys).difference(values):
+            values[key] = compute(key)
+        return list(map(values.__getitem__, keys))

@@ -1,7 +1,6 @@
 """Deciding which posts only repeat an earlier one. This happens outside a tally's sum."""
 
 import re
-from collections import Counter
 from collections.abc import Hashable
 
 from objsent.keys import object_key
@@ -19,7 +18,7 @@ class RepeatFinder:
 
     def __init__(self) -> None:
         self._seen: set[int] = set()
-        self._awaiting_original: Counter[int] = Counter()
+        self._awaited: dict[int, list[str]] = {}  # authors of short posts seen only retweeted
 
     def is_repeat(self, post: PostRecord, author: str = "") -> bool:
         text = post["text"]
@@ -49,18 +48,18 @@ class RepeatFinder:
         return is_copy or is_known
 
     def _short(self, body: str, origin: str, is_retweet: bool) -> bool:
-        """Short posts collapse only when they are known to come from one author."""
-        if origin and self._check([(origin, body)]):
-            return True
+        """Only retweets collapse: with each other, and with one original."""
         if is_retweet:
-            if self._knows(("unsigned", body)):
+            originals = [("original", author, body) for author in (origin, "")]
+            if self._check([("retweet", origin, body)]) or any(map(self._knows, originals)):
                 return True
-            self._awaiting_original[hash(body)] += 1
-        elif not origin:
-            if self._awaiting_original[hash(body)]:
-                self._awaiting_original[hash(body)] -= 1
-                return True
-            self._check([("unsigned", body)])
+            self._awaited.setdefault(hash(body), []).append(origin)
+            return False
+        self._check([("original", origin, body)])
+        awaited = self._awaited.get(hash(body), [])
+        if awaited and (not origin or origin in awaited):
+            awaited.remove(origin or awaited[0])
+            return True
         return False
 
     def _knows(self, mark: Hashable) -> bool:

@@ -5,6 +5,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
+from objsent.network.dropout import use_byte_dropout
 from objsent.tagging.batch import PADDING
 
 _PACKED_ROW = 64
@@ -29,6 +30,7 @@ class TransformerEncoder(nn.Module):
         super().__init__()
         self.width: int = transformer.config.hidden_size
         self.transformer = transformer
+        use_byte_dropout(transformer)
         embedding_width = transformer.get_input_embeddings().embedding_dim
         self.feature_projection = nn.Linear(feature_width, embedding_width, bias=False)
         nn.init.zeros_(self.feature_projection.weight)

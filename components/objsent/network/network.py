@@ -4,13 +4,14 @@ import torch
 from torch import Tensor, nn
 from torchcrf import CRF
 
+from objsent.network.dropout import ByteDropout
 from objsent.network.encoders import GivenVectors, StaticEncoder, TransformerEncoder
 from objsent.records import POLARITIES
 from objsent.tagging.tags import BEGIN, FORBIDDEN, INSIDE, LABELS, TAG_COUNT
 
 FEATURE_WIDTH = 32
 _LINK_WIDTH = 32
-_LINK_REACH = 16  # distances beyond this many words are not told apart
+_NEIGHBOUR_SCORE = 3.0  # of a link with nothing in its way, before training
 
 Encoder = StaticEncoder | TransformerEncoder | GivenVectors
 
@@ -33,6 +34,26 @@ class BiLSTM(nn.Module):
         return torch.cat([self.rightward(words)[0], leftward], dim=2)
 
 
+class Links(nn.Module):
+    """Scores each pair of words: how well they suit, less the barriers that lie between them.
+
+    A word learns to be a barrier where it ends an opinion's reach, as "but" or another object does.
+    """
+
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.source = nn.Linear(width, _LINK_WIDTH)
+        self.target = nn.Linear(width, _LINK_WIDTH)
+        self.barrier = nn.Linear(width, 1)
+
+    def forward(self, states: Tensor) -> Tensor:
+        suit = self.source(states) @ self.target(states).transpose(1, 2) / _LINK_WIDTH**0.5
+        barriers = nn.functional.softplus(self.barrier(states)) / 2
+        places = barriers.cumsum(dim=1) - barriers / 2
+        scores: Tensor = suit + _NEIGHBOUR_SCORE - (places - places.transpose(1, 2)).abs()
+        return scores
+
+
 class Network(nn.Module):
     def __init__(self, encoder: Encoder, feature_rows: int, hidden_width: int, depth: int) -> None:
         super().__init__()
@@ -40,16 +61,14 @@ class Network(nn.Module):
         self.encoder = encoder
         self.features = nn.Embedding(feature_rows, FEATURE_WIDTH)
         nn.init.normal_(self.features.weight, std=0.2)
-        self.dropout = nn.Dropout(0.0)
+        self.dropout = ByteDropout(0.0)
         self.shortcut = nn.Linear(word_width, width)
         self.layers = nn.ModuleList(
             BiLSTM(width if layer else word_width, hidden_width) for layer in range(depth)
         )
         self.tags = nn.Linear(width, TAG_COUNT)
         self.polarity = nn.Linear(width, len(POLARITIES))
-        self.link_from = nn.Linear(width, _LINK_WIDTH)
-        self.link_to = nn.Linear(width, _LINK_WIDTH)
-        self.link_distance = nn.Parameter(torch.zeros(2 * _LINK_REACH + 1))
+        self.links = Links(width)
         self.post = nn.Linear(2 * width, len(POLARITIES))
         self.crf = _span_crf()
 
@@ -78,13 +97,12 @@ class Network(nn.Module):
             + (position == 0).float()[:, None] * self.crf.start_transitions
             + (from_end == 0).float() * self.crf.end_transitions
         )
-        distance = (position[None, :] - position[:, None]).clamp(-_LINK_REACH, _LINK_REACH)
-        links = self.link_from(states) @ self.link_to(states).transpose(1, 2) / _LINK_WIDTH**0.5
-        links = links + self.link_distance[distance + _LINK_REACH]
         real = (from_end >= 0).float()
         mean = (states * real).sum(dim=1) / real.sum(dim=1)
         peak = (states + (real - 1) * 10_000).amax(dim=1)
-        post = self.post(torch.cat([mean, peak], dim=1))
+        # With three axes this exports as the others do; with two, its weights lose their name.
+        post = self.post(torch.cat([mean, peak], dim=1)[:, None])[:, 0]
+        links = self.links(states)
         return tags, self.polarity(states), links, post, self.crf.transitions.clone()
 
 

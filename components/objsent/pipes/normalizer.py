@@ -1,11 +1,12 @@
 """`objsent_normalizer`: sets `token.norm_`, and leaves the text as it is."""
 
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 from spacy.attrs import ORTH
 from spacy.language import Language
 from spacy.tokens import Doc, Token
+from spacy.vocab import Vocab
 
 from objsent.language import language_folder, language_section
 from objsent.memo import Memo
@@ -24,14 +25,13 @@ class Normalizer(StoredData):
         self, nlp: Language, name: str, correct_spelling: bool, language_data: str | None
     ) -> None:
         super().__init__(language_data)
-        self._vocab = nlp.vocab
         self._lang = nlp.vocab.lang
         self._language_data = language_data
         self._correct_spelling = correct_spelling
-        self._changes = Memo(self._change)
 
     def __call__(self, doc: Doc) -> Doc:
-        for index, norm in enumerate(map(self._changes.__getitem__, doc.to_array(ORTH).tolist())):
+        changes = self._changes.map(partial(self._change, doc.vocab), doc.to_array(ORTH).tolist())
+        for index, norm in enumerate(changes):
             if norm:
                 doc[index].norm_ = norm
         return doc
@@ -45,11 +45,15 @@ class Normalizer(StoredData):
     def _norms(self) -> Norms:
         return Norms(self._lang, **self.data)
 
-    def _change(self, orth: int) -> str | None:
+    @cached_property
+    def _changes(self) -> Memo[int, str | None]:
+        return Memo()
+
+    def _change(self, vocab: Vocab, orth: int) -> str | None:
         """The norm of a word type, or None where the tokenizer's own will do."""
-        text = self._vocab.strings[orth]
+        text = vocab.strings[orth]
         norm = self._norms.of(text, self._correct_spelling)
-        return None if norm == text.lower() == self._vocab[orth].norm_ else norm
+        return None if norm == text.lower() == vocab[orth].norm_ else norm
 
 
 def _token_kind(token: Token) -> Kind:

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from spacy.language import Language
-from spacy.tokens import Doc, Token
+from spacy.tokens import Doc, Span, Token
 
 from objsent.errors import InputError
 from objsent.language import language_section
@@ -47,7 +47,7 @@ class Rules(StoredData):
         polar = {token for match in matches for token in range(match.start, match.end)}
         links: dict[tuple[int, int], list[Link]] = defaultdict(list)
         for match in matches:
-            for noun in self._objects(doc[match.start : match.end].root, polar):
+            for noun in self._objects(_head(doc[match.start : match.end]), polar):
                 links[_name_bounds(noun, polar)].append(lexicon_link(match))
         candidates = [Candidate(*span, "object", 1.0, links[span]) for span in sorted(links)]
         write_candidates(doc, candidates, None)
@@ -71,6 +71,11 @@ class Rules(StoredData):
             if nouns:
                 return nouns
         return []
+
+
+def _head(words: Span) -> Token:
+    """The highest word. Of two as high, as in "is not good", the later."""
+    return min(reversed(words), key=lambda token: len(list(token.ancestors)))
 
 
 def _modified(word: Token) -> Iterator[Token]:

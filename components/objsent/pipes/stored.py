@@ -1,6 +1,7 @@
 """Saving and loading, written once for every component."""
 
 from collections.abc import Iterable
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
 
@@ -60,6 +61,9 @@ class StoredData(Stored):
         # `spacy.load(..., config=...)` may name another source than the one that was saved.
         if data.pop("source") == self._source:
             self._data = data
+            for name, member in vars(type(self)).items():
+                if isinstance(member, cached_property):  # derived from the old data
+                    vars(self).pop(name, None)
 
 
 def read_files(folder: Path) -> Files:

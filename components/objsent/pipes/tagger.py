@@ -42,7 +42,7 @@ class Tagger(Stored):
         self._neutral_objects = neutral_objects
         self.name = name
         self.model = model
-        self.vocab = nlp.vocab
+        self._lang = nlp.vocab.lang
         self._reader: Reader | None = None
 
     @property
@@ -59,7 +59,7 @@ class Tagger(Stored):
         if self.runner.spec is None:
             if self.is_trainable:
                 raise InputError(f"{self.name} has no weights yet: call `nlp.initialize()`.")
-            self._start_from(f"objsent_{self.vocab.lang}")
+            self._start_from(f"objsent_{self._lang}")
         spec: Spec = self.runner.spec
         return spec
 
@@ -76,9 +76,7 @@ class Tagger(Stored):
         from objsent.tagging.reader import Reader
 
         if self._reader is None:
-            self._reader = Reader(
-                self.vocab, self.spec.features, self.runner.pieces, self.runner.idf
-            )
+            self._reader = Reader(self.spec.features, self.runner.pieces, self.runner.idf)
         return self._reader.windows(docs)
 
     def predict(self, docs: Sequence[Doc]) -> Iterator[tuple[list["Window"], "Heads"]]:

@@ -13,13 +13,16 @@ NO_SEPARATOR = "\0"  # for a table of one column, whose commas are text
 
 
 def read_rows(
-    path: Path, separator: str = "", encoding: str = DEFAULT_ENCODING
+    path: Path, separator: str = "", encoding: str = DEFAULT_ENCODING, padded: bool = True
 ) -> Iterator[tuple[int, list[str]]]:
-    """Yield (first line, cells) for each row that is not blank."""
+    """Yield (first line, cells) for each row that is not blank.
+
+    `padded` says that a space after a separator belongs to it, as in rows typed by hand.
+    """
     csv.field_size_limit(max(csv.field_size_limit(), MAX_POST_LENGTH))
     separator = separator or _commonest_separator(path, encoding)
     lines = read_lines(path, encoding)
-    reader = csv.reader(lines, delimiter=separator, strict=True, skipinitialspace=True)
+    reader = csv.reader(lines, delimiter=separator, strict=True, skipinitialspace=padded)
     line = 1
     try:
         for cells in reader:

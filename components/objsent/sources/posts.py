@@ -82,7 +82,10 @@ def _read_table(path: Path, header: _Header, columns: Columns, encoding: str) ->
     text, id_, author = (columns.find(role, header.names) for role in ("text", "id", "author"))
     assert text is not None
     width = len(header.names)
-    for line, cells in read_rows(path, header.separator, encoding):
+    padded = f"{header.separator} " in next(
+        islice(read_lines(path, encoding), header.line - 1, None)
+    )
+    for line, cells in read_rows(path, header.separator, encoding, padded):
         if line <= header.line or cells == header.names:
             continue
         # Empty cells may be left off after the text, but a row that ends at it may have lost some.

@@ -51,7 +51,7 @@ class Lattice:
         for row, start, kind in np.argwhere(self.marginals[:, :, _BEGINS] >= floor).tolist():
             label = LABELS[kind]
             tag, inside = BEGIN[label], INSIDE[label]
-            reached, end = self.marginals.item(row, start, tag), start + 1
+            reached, end = float(self.marginals[row, start, tag]), start + 1
             while reached >= floor:
                 goes_on = self._next(row, end, tag, inside) if end < self._lengths[row] else 0.0
                 if (probability := reached * (1 - goes_on)) >= floor:
@@ -68,8 +68,8 @@ class Lattice:
 
     def _next(self, row: int, word: int, previous: int, tag: int) -> float:
         """The probability of `tag` at `word`, given the tag before it."""
-        joint = self._moves.item(previous, tag) * self._ahead.item(row, word, tag)
-        return float(joint / self._ahead_from.item(row, word, previous))
+        joint = self._moves[previous, tag] * self._ahead[row, word, tag]
+        return float(joint / self._ahead_from[row, word, previous])
 
 
 def _without_overlaps(spans: list[TaggedSpan]) -> list[TaggedSpan]:

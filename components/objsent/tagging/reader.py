@@ -1,7 +1,7 @@
 """The network's view of a Doc: windows of word pieces and features."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import chain
 from typing import NamedTuple
 
@@ -36,23 +36,27 @@ class _WordType(NamedTuple):
     pieces: list[int]  # empty for a token that the network does not read
     shape: int
     pause: Pause
+    is_line_break: bool = False
 
 
 class Reader:
-    def __init__(self, vocab: Vocab, features: Sequence[str], pieces: bytes, idf: bytes) -> None:
+    def __init__(self, features: Sequence[str], pieces: bytes, idf: bytes) -> None:
         """`pieces` is a Hugging Face tokenizer.json, or empty if the encoder reads Docs itself."""
-        self._strings = vocab.strings
         self._features = features
         self._pieces_json = pieces
         self._idf = idf
-        self._types = Memo(self._word_type)
+        self._types: Memo[tuple[int, ...], _WordType] = Memo()
 
     def windows(self, docs: Sequence[Doc]) -> list[Window]:
         windows = []
         for number, doc in enumerate(docs):
-            keys = map(tuple, doc.to_array([ORTH, NORM]).tolist())
-            types = list(map(self._types.__getitem__, keys))
-            tokens = [token for token, word in enumerate(types) if word.pieces]
+            keys = list(map(tuple, doc.to_array([ORTH, NORM]).tolist()))
+            types = self._types.map(partial(self._word_type, doc.vocab), keys)
+            tokens = [
+                token
+                for token, word in enumerate(types)
+                if word.pieces and (not word.is_line_break or _ends_sentence(doc, token))
+            ]
             features = feature_rows(doc, self._features, [word.shape for word in types], self._idf)
             for cut in cut_windows([types[token].pause for token in tokens]):
                 windows.append(self._window(number, cut, tokens, types, features))
@@ -87,11 +91,14 @@ class Reader:
     def _markers(self) -> list[int]:
         return list(self._tokenizer.encode("").ids) if self._tokenizer else [0, 0]
 
-    def _word_type(self, key: tuple[int, ...]) -> _WordType:
-        text, norm = self._strings[key[0]], self._strings[key[1]]
+    def _word_type(self, vocab: Vocab, key: tuple[int, ...]) -> _WordType:
+        text, norm = vocab.strings[key[0]], vocab.strings[key[1]]
         kind = kind_of(text)
-        if kind in _UNREAD:
-            return _WordType([], 0, Pause.NONE)
+        if kind is Kind.SPACE and ("\n" in text or "\r" in text):
+            return self._read(".", ".", Kind.PUNCTUATION)._replace(is_line_break=True)
+        return _WordType([], 0, Pause.NONE) if kind in _UNREAD else self._read(text, norm, kind)
+
+    def _read(self, text: str, norm: str, kind: Kind) -> _WordType:
         pause = Pause.NONE
         if kind is Kind.PUNCTUATION:
             pause = Pause.SENTENCE if norm[0] in ".!?" else Pause.CLAUSE
@@ -104,6 +111,13 @@ class Reader:
         if self._tokenizer:
             pieces = self._tokenizer.encode(spelling, add_special_tokens=False).ids[:_MAX_PIECES]
         return _WordType(pieces, shape_value(text, kind), pause)
+
+
+def _ends_sentence(doc: Doc, line_break: int) -> bool:
+    """A line break stands for a full stop, unless there is one or the sentence runs on."""
+    if not 0 < line_break < len(doc) - 1:
+        return False
+    return doc[line_break - 1].text[-1].isalnum() and not doc[line_break + 1].text[0].islower()
 
 
 def collate(windows: Sequence[Window]) -> Inputs:

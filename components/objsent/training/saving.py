@@ -52,7 +52,8 @@ def save_pipeline(nlp: Language, folder: Path) -> None:
     config = nlp.config.interpolate()
     kept = Config({section: config[section] for section in ("nlp", "components")})
     clean = load_model_from_config(kept, auto_fill=True)
-    clean.vocab.vectors = nlp.vocab.vectors
+    if len(nlp.vocab.vectors):
+        clean.vocab.vectors = nlp.vocab.vectors
     clean.from_bytes(nlp.to_bytes(exclude=["vocab"]), exclude=["vocab"])
     draft = folder.resolve().with_name(f".{folder.resolve().name}.part")
     draft.parent.mkdir(parents=True, exist_ok=True)
