@@ -15,7 +15,13 @@ from objsent.labels.files import read_labels
 _FEATURES = "components.objsent_tagger.model.features"
 _SHARES = "corpora.train.shares"
 _WORD_FEATURES = ["shape", "shifters", "lexicon"]
-_BASE = {_FEATURES: _WORD_FEATURES, _SHARES: {"posts": 1}}
+_BASE = {
+    _FEATURES: _WORD_FEATURES,
+    _SHARES: {"posts": 1},
+    "components.objsent_tagger.model.encoder.width": 128,
+    "training.optimizer.learn_rate.initial_rate": 3e-3,
+    "training.optimizer.learn_rate.warmup_steps": 100,
+}
 _VARIANTS: dict[str, dict[str, Any]] = {
     "base": {},
     "another seed": {"system.seed": 1},

@@ -68,6 +68,7 @@ def test_an_alias_of_two_targets_is_refused():
     [
         ("t.json", '{"Apple": ["@apple", "AAPL"], "Dell": []}'),
         ("t.txt", "Apple, @apple, AAPL\n\nDell\n"),
+        ("t.csv", "Brands\nalias,Remark,Target,alias 2\n@apple,big,Apple,AAPL\n,,Dell,\n"),
         ("t.csv", '\ufeffName;Aliases\r\nApple;"@apple, AAPL"\r\nDell;\r\n'),
     ],
 )

@@ -46,7 +46,7 @@ def read_json_lines(path: Path, encoding: str = DEFAULT_ENCODING) -> Iterator[tu
 
 def _not_text(path: Path, line: int, encoding: str) -> InputError:
     return InputError(
-        f"{path}, line {line}: not {encoding.removesuffix('-sig').upper()} text. Save it as UTF-8 "
-        "CSV, JSONL or text. For posts you can instead name the encoding: --encoding cp1252 for "
-        "Excel's CSV, --encoding utf-16 for its Unicode text."
+        f"{path}, line {line}: not {encoding.removesuffix('-sig').upper()} text, or it holds a NUL "
+        "character. Save it as UTF-8 CSV, JSONL or text. For posts you can instead name the "
+        "encoding: --encoding cp1252 for Excel's CSV, --encoding utf-16 for its Unicode text."
     )

@@ -29,7 +29,7 @@ EMOTICONS = {
 }
 # In order of priority. No pattern backtracks far, so tokenising takes linear time.
 PATTERNS = {
-    Kind.SPACE: r"[\s\p{Cf}\ufe0e\ufe0f]++",
+    Kind.SPACE: r"[\s\p{Cf}\ufe0e\ufe0f]++|&nbsp;",
     Kind.URL: r"(?i:https?://|www\.|pic\.twitter\.com/)[^\s<>\"]*[^\s<>\".,;:!?)\]]|\{link\}",
     Kind.RETWEET: rf"RT(?!{_W})",
     Kind.MENTION: rf"(?<!{_W})@{_W}++",

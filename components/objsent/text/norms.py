@@ -33,7 +33,7 @@ class Norms:
         """Lower-case words, separated by single spaces."""
         kind = kind_of(token)
         if kind is Kind.SPACE:
-            return token
+            return " "
         if kind is Kind.URL:
             return self.link
         if kind is Kind.EMOJI:
