@@ -10,11 +10,11 @@ from corpus.standoff import LABELS, read_standoff
 from corpus.text import leak_key, text_hash
 from corpus.written import read_written
 from objsent.records import PostRecord
-from objsent.training.augmentation import flip_polarity, swap_objects
+from objsent.training.augmentation import flip_polarity, join_posts, swap_objects
 
 Sets = dict[str, list[PostRecord]]
-_REVIEW_OBJECTS = ("aste", "semeval14", "dmaste", "opener")
-_OTHER_TARGETS = ("mams", "tsa-md", "dong", "election")
+_REVIEW_OBJECTS = ("aste", "semeval14", "opener")
+_OTHER_TARGETS = ("mams", "tsa-md", "dong", "election", "dmaste")
 
 
 def build_corpus(assets: Path | None, own: Sequence[PostRecord] = ()) -> dict[str, Sets]:
@@ -28,7 +28,8 @@ def build_corpus(assets: Path | None, own: Sequence[PostRecord] = ()) -> dict[st
         path.stem: list(read_standoff(path, texts)) if assets else []
         for path in LABELS.glob("en/*.jsonl")
     }
-    own_test, own_dev, own_train = _split(own)
+    written = list(read_written(LABELS / "en" / "written.txt"))
+    own_test, own_dev, own_train = _split(own if own or assets else written)
     dev |= {"posts": ours["dev"] + own_dev, "mixed": ours["mixed"]}
     test |= {"posts": ours["test"], "own": own_test}
     held_out = {leak_key(p["text"]) for posts in (*dev.values(), *test.values()) for p in posts}
@@ -42,13 +43,14 @@ def build_corpus(assets: Path | None, own: Sequence[PostRecord] = ()) -> dict[st
             same["targets"] = post["targets"]
     labelled = list(_unseen((p | pool[text_hash(p["text"])] for p in ours["train"]), held_out))
     rest = list(_unseen(pool.values(), held_out | {leak_key(p["text"]) for p in labelled}))
-    written = list(read_written(LABELS / "en" / "written.txt"))
+    review_texts = {post["text"] for post in pools["dmaste"] + pools["oats"]}
     rng = random.Random(0)
     train: dict[str, Iterable[PostRecord]] = {
         "posts": labelled,
         "written": written,
         "swapped": swap_objects(labelled + written, rng),
         "flipped": flip_polarity(labelled + written, rng),
+        "joined": join_posts([p for p in labelled if p["text"] in review_texts], rng),
         "reviews": (post for name in _REVIEW_OBJECTS for post in public[name]),
         "targets": (post for name in _OTHER_TARGETS for post in public[name]),
         "polarity": (post for post in rest if "polarity" in post),

@@ -39,6 +39,13 @@ def read_triplets(path: Path, with_words: bool = True) -> Iterator[PostRecord]:
         yield {"text": text, "opinions": list(opinions.values()), "partial": True}
 
 
+def read_dmaste_targets(path: Path) -> Iterator[PostRecord]:
+    """Many of its aspects are verbs ("works", "fits"), so only their polarity is learnt."""
+    for post in read_triplets(path, with_words=False):
+        if post["opinions"]:
+            yield {"text": post["text"], "targets": post["opinions"]}
+
+
 def read_tagged(path: Path) -> Iterator[PostRecord]:
     """Read `sentence####word=TAG ...`, the form of the end-to-end SemEval sets."""
     for line in lines(path):

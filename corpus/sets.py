@@ -49,7 +49,7 @@ POOLS = {
 TRAIN = {
     "aste": _set(reviews.read_triplets, "aste-v2/*/train_triplets.txt"),
     "semeval14": _set(reviews.read_tagged, "semeval-e2e/*/train.txt"),
-    "dmaste": _set(_read_dmaste, "dmaste/*/train.txt"),
+    "dmaste": _set(reviews.read_dmaste_targets, "dmaste/*/train.txt"),
     "opener": _set(reviews.read_opener, "ssa-opener/train.json"),
     "mams": _set(reviews.read_mams, "mams/train.xml"),
     "tsa-md": _set(reviews.read_tsa, "tsa-md/TSA-MD.train.json"),

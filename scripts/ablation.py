@@ -19,7 +19,6 @@ _BASE = {
     _FEATURES: _WORD_FEATURES,
     _SHARES: {"posts": 1},
     "components.objsent_tagger.model.encoder.width": 128,
-    "training.optimizer.learn_rate.initial_rate": 3e-3,
     "training.optimizer.learn_rate.warmup_steps": 100,
 }
 _VARIANTS: dict[str, dict[str, Any]] = {

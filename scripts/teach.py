@@ -26,7 +26,7 @@ _PART = 4096
 _load = cache(objsent.load)
 
 
-def main(config: Path, corpus: Path, teacher: str, posts: int = 200_000, workers: int = 0) -> None:
+def main(config: Path, corpus: Path, teacher: str, posts: int = 180_000, workers: int = 0) -> None:
     """Writes CORPUS/train/taught.jsonl. An interrupted run keeps the parts that it finished."""
     wanted = load_config(config)["corpora"]["train"]["shares"].get("taught")
     batches = list(minibatch(_sample(corpus / "train", posts if wanted else 0), _PART))

@@ -12,7 +12,7 @@ from scripts import evaluate
 _CONFIG = Path("configs/trf.cfg")
 
 
-def main(name: str, corpus: Path, out: Path, steps: int = 800) -> None:
+def main(name: str, corpus: Path, out: Path, steps: int = 600, threshold: float = 0.7) -> None:
     """NAME is laptop14 or aste-14res."""
     shares = load_config(_CONFIG)["corpora"]["train"]["shares"]
     overrides = {
@@ -21,6 +21,7 @@ def main(name: str, corpus: Path, out: Path, steps: int = 800) -> None:
         "corpora.dev.path": str(corpus / "dev" / f"{name}.jsonl"),
         "components.objsent_tagger.neutral_objects": True,
         "components.objsent_linker.neutral_objects": True,
+        "components.objsent_linker.threshold": threshold,
         "training.max_steps": steps,
         "training.eval_frequency": 100,
         "training.optimizer.learn_rate.warmup_steps": steps // 12,

@@ -13,7 +13,7 @@ from corpus.standoff import LABELS
 from corpus.written import read_written
 from objsent.locations import pipeline_folder
 from objsent.scoring import score_posts
-from objsent.training.augmentation import flip_polarity, swap_objects
+from objsent.training.augmentation import flip_polarity, join_posts, swap_objects
 from tests.conftest import ROOT, need_training, post, signed
 
 need_training()
@@ -82,6 +82,8 @@ def test_spacy_train_overfits_and_the_saved_pipeline_agrees(tmp_path, encoder, c
     saved = spacy.load(tmp_path / "saved")
     assert saved.get_pipe("objsent_tagger").is_trainable == (config == "trf")
     assert object_f1(saved, posts) > 0.9
+    assert saved.config["paths"]["train"] is None
+    assert str(tmp_path) not in (tmp_path / "saved/config.cfg").read_text()
     assert [signed(doc) for doc in saved.pipe(["", " "])] == [[], []]
     assert len(saved("word " * 700)) == 700
 
@@ -157,7 +159,7 @@ def test_fine_tuning_leaves_other_folders_alone(cli, tmp_path):
     assert "something other than a pipeline" in cli("finetune", labels, "--out", tmp_path)[0]
 
 
-@pytest.mark.parametrize("augment", [swap_objects, flip_polarity])
+@pytest.mark.parametrize("augment", [swap_objects, flip_polarity, join_posts])
 def test_made_up_posts_keep_their_labels_in_place(augment):
     posts = list(augment(WRITTEN, random.Random(0)))
     assert len({p["text"] for p in posts} - {p["text"] for p in WRITTEN}) > 20

@@ -9,8 +9,8 @@ from objsent.tagging.candidates import Candidate, Link
 from objsent.tagging.tags import Floats
 
 _SIGNS = ("positive", "negative")
-_WORDS_THRESHOLD = 0.3
-_ONLY_WORDS_THRESHOLD = 0.15
+_WORDS_THRESHOLD = 0.5
+_ONLY_WORDS_THRESHOLD = 0.25  # for an object's likeliest words
 _BOTH_SIGNS_THRESHOLD = 0.6
 _MAX_WORDS = 3
 

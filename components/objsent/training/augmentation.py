@@ -47,6 +47,22 @@ def flip_polarity(posts: Sequence[PostRecord], rng: random.Random) -> Iterator[P
                 yield {"text": new["text"], "opinions": new["opinions"]}
 
 
+def join_posts(posts: Sequence[PostRecord], rng: random.Random) -> Iterator[PostRecord]:
+    """Each post with a few others after it: otherwise no fully labelled post is long."""
+    for first in posts:
+        joined: PostRecord = {"text": "", "opinions": []}
+        for part in map(copy.deepcopy, [first, *rng.choices(posts, k=rng.randint(1, 3))]):
+            shift = len(joined["text"])
+            labels: list[OpinionRecord | WordsRecord] = [*part["opinions"]]
+            labels += [words for opinion in part["opinions"] for words in opinion["words"]]
+            for label in labels:
+                label["start"] += shift
+                label["end"] += shift
+            joined["text"] += part["text"] + " "
+            joined["opinions"] += part["opinions"]
+        yield joined
+
+
 def _word_before(post: PostRecord, stretch: OpinionRecord | WordsRecord) -> str:
     return "".join(post["text"][: stretch["start"]].lower().split()[-1:])
 

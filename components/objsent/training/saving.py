@@ -54,7 +54,8 @@ def save_pipeline(nlp: Language, folder: Path) -> None:
     clean = load_model_from_config(kept, auto_fill=True)
     if len(nlp.vocab.vectors):
         clean.vocab.vectors = nlp.vocab.vectors
-    clean.from_bytes(nlp.to_bytes(exclude=["vocab"]), exclude=["vocab"])
+    left_out = ["vocab", "config"]
+    clean.from_bytes(nlp.to_bytes(exclude=left_out), exclude=left_out)
     draft = folder.resolve().with_name(f".{folder.resolve().name}.part")
     draft.parent.mkdir(parents=True, exist_ok=True)
     clean.to_disk(draft)
