@@ -53,14 +53,18 @@ def join_posts(posts: Sequence[PostRecord], rng: random.Random) -> Iterator[Post
         joined: PostRecord = {"text": "", "opinions": []}
         for part in map(copy.deepcopy, [first, *rng.choices(posts, k=rng.randint(1, 3))]):
             shift = len(joined["text"])
-            labels: list[OpinionRecord | WordsRecord] = [*part["opinions"]]
-            labels += [words for opinion in part["opinions"] for words in opinion["words"]]
-            for label in labels:
+            for label in _labels(part):
                 label["start"] += shift
                 label["end"] += shift
             joined["text"] += part["text"] + " "
             joined["opinions"] += part["opinions"]
         yield joined
+
+
+def _labels(post: PostRecord) -> list[OpinionRecord | WordsRecord]:
+    """Everything in the post that has offsets."""
+    opinions = post["opinions"]
+    return [*opinions, *(words for opinion in opinions for words in opinion["words"])]
 
 
 def _word_before(post: PostRecord, stretch: OpinionRecord | WordsRecord) -> str:
@@ -77,8 +81,7 @@ def _place(post: PostRecord, opinion: OpinionRecord, words: WordsRecord) -> tupl
 def _replace(post: PostRecord, stretch: OpinionRecord | WordsRecord, replacement: str) -> None:
     """Change the text in place, and move every label with it. Leaves overlapping labels alone."""
     start, end = stretch["start"], stretch["end"]
-    labels: list[OpinionRecord | WordsRecord] = [*post["opinions"]]
-    labels += [words for opinion in post["opinions"] for words in opinion["words"]]
+    labels = _labels(post)
     crossing = [(s["start"], s["end"]) for s in labels if s["start"] < end and start < s["end"]]
     if set(crossing) != {(start, end)}:
         return
