@@ -5,12 +5,13 @@ from importlib.util import find_spec
 from objsent.errors import InputError
 
 
-def require_train_extra() -> None:
-    missing = [
-        name for name in ("torch", "torchcrf", "transformers", "onnx") if not find_spec(name)
-    ]
-    if missing:
+def require_extra(extra: str, purpose: str, *modules: str) -> None:
+    if missing := [name for name in modules if not find_spec(name)]:
         raise InputError(
-            f"Training needs {', '.join(missing)}. In the objsent checkout, run: "
-            'pip install ".[train]"'
+            f"{purpose} needs {', '.join(missing)}. In the objsent checkout, run: "
+            f'pip install ".[{extra}]"'
         )
+
+
+def require_train_extra() -> None:
+    require_extra("train", "Training", "torch", "torchcrf", "transformers", "onnx")

@@ -1,12 +1,11 @@
 """The entry point: the commands, and errors without tracebacks."""
 
 import sys
+from importlib import import_module
+from importlib.util import find_spec
 
 import typer
 
-from objsent.cli.analyze import analyze
-from objsent.cli.evaluate import evaluate
-from objsent.cli.finetune import finetune
 from objsent.errors import InputError
 
 app = typer.Typer(
@@ -15,8 +14,15 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for command in (analyze, finetune, evaluate):
-    app.command()(command)
+# Each is a module that holds a function, or a Typer of subcommands, of the same name.
+_COMMANDS = "analyze collect serve suggest_aliases train finetune evaluate lexicon"
+for name in _COMMANDS.split():
+    if find_spec(f"objsent.cli.{name}"):
+        command = getattr(import_module(f"objsent.cli.{name}"), name)
+        if isinstance(command, typer.Typer):
+            app.add_typer(command, name=name)
+        else:
+            app.command()(command)
 
 
 def main() -> None:
