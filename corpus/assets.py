@@ -13,11 +13,11 @@ def assets_folder() -> Path:
     return Path(os.environ.get("OBJSENT_ASSETS") or "assets")
 
 
-def fetch_assets(folder: Path, asset_list: Path = _LIST) -> dict[str, str]:
+def fetch_assets(folder: Path, asset_list: Path = _LIST, lang: str = "en") -> dict[str, str]:
     """Download what `folder` lacks and check every file. Returns each file's checksum."""
     checksums = {}
     for source in json.loads(asset_list.read_bytes()).values():
-        for file in source["files"]:
+        for file in (file for file in source["files"] if file["path"].startswith(f"{lang}/")):
             path = folder / file["path"]
             if not path.exists():
                 try:

@@ -1,11 +1,13 @@
 """Assembling the training, dev and test files, with no held-out post in any training file."""
 
 import random
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain
 from pathlib import Path
 
+from corpus.leaks import HeldOut, distinct
 from corpus.reviews import sentences
-from corpus.sets import BENCHMARK_TRAIN, DEV, POOLS, TEST, TRAIN, PublicSet
+from corpus.sets import PublicSet, sources_of
 from corpus.standoff import LABELS, read_standoff
 from corpus.text import leak_key, text_hash
 from corpus.written import read_written
@@ -13,37 +15,38 @@ from objsent.records import PostRecord
 from objsent.training.augmentation import flip_polarity, join_posts, swap_objects
 
 Sets = dict[str, list[PostRecord]]
-_REVIEW_OBJECTS = ("aste", "semeval14", "opener")
-_OTHER_TARGETS = ("mams", "tsa-md", "dong", "election", "dmaste")
 
 
-def build_corpus(assets: Path | None, own: Sequence[PostRecord] = ()) -> dict[str, Sets]:
+def build_corpus(
+    assets: Path | None, own: Sequence[PostRecord] = (), lang: str = "en"
+) -> dict[str, Sets]:
     """Returns {split: {name: posts}}. Without `assets`, the sets that need them are empty."""
-    pools, public, dev, test, benchmarks = (
-        _read(sets, assets) for sets in (POOLS, TRAIN, DEV, TEST, BENCHMARK_TRAIN)
+    sources = sources_of(lang)
+    pools, objects, targets, dev, test, benchmarks = (
+        _read(getattr(sources, use), assets)
+        for use in ("pools", "objects", "targets", "dev", "test", "benchmarks")
     )
     pool = {text_hash(post["text"]): post for posts in pools.values() for post in posts}
     texts = {hash: post["text"] for hash, post in pool.items()}
-    ours = {
-        path.stem: list(read_standoff(path, texts)) if assets else []
-        for path in LABELS.glob("en/*.jsonl")
-    }
-    written = list(read_written(LABELS / "en" / "written.txt"))
+    ours: Sets = {name: [] for name in ("train", "dev", "mixed", "test")}
+    for path in LABELS.glob(f"{lang}/*.jsonl") if assets else ():
+        ours[path.stem] = list(read_standoff(path, texts))
+    written = [post for path in LABELS.glob(f"{lang}/written.txt") for post in read_written(path)]
     own_test, own_dev, own_train = _split(own if own or assets else written)
     dev |= {"posts": ours["dev"] + own_dev, "mixed": ours["mixed"]}
     test |= {"posts": ours["test"], "own": own_test}
-    held_out = {leak_key(p["text"]) for posts in (*dev.values(), *test.values()) for p in posts}
     # DMASTE's pool is cut into sentences, and a few of its held-out reviews are also in train.
-    reviews = dev["dmaste"] + test["dmaste"]
-    held_out |= {leak_key(part["text"]) for post in reviews for part in sentences(post["text"])}
+    reviews = dev.get("dmaste", []) + test.get("dmaste", [])
+    parts = (sentences(post["text"]) for post in reviews)
+    held_out = HeldOut(chain(*dev.values(), *test.values(), *parts))
 
     # Where people labelled a text that we labelled too, one pass of the encoder learns from both.
-    for post in public["topics"] + public["election"]:
+    for post in chain.from_iterable(targets.values()):
         if same := pool.get(text_hash(post["text"])):
             same["targets"] = post["targets"]
-    labelled = list(_unseen((p | pool[text_hash(p["text"])] for p in ours["train"]), held_out))
-    rest = list(_unseen(pool.values(), held_out | {leak_key(p["text"]) for p in labelled}))
-    review_texts = {post["text"] for post in pools["dmaste"] + pools["oats"]}
+    labelled = distinct(held_out.remove_from(p | pool[text_hash(p["text"])] for p in ours["train"]))
+    rest = distinct(pool.values(), labelled)
+    review_texts = {post["text"] for name in sources.review_pools for post in pools[name]}
     rng = random.Random(0)
     train: dict[str, Iterable[PostRecord]] = {
         "posts": labelled,
@@ -51,17 +54,17 @@ def build_corpus(assets: Path | None, own: Sequence[PostRecord] = ()) -> dict[st
         "swapped": swap_objects(labelled + written, rng),
         "flipped": flip_polarity(labelled + written, rng),
         "joined": join_posts([p for p in labelled if p["text"] in review_texts], rng),
-        "reviews": (post for name in _REVIEW_OBJECTS for post in public[name]),
-        "targets": (post for name in _OTHER_TARGETS for post in public[name]),
+        "reviews": chain.from_iterable(objects.values()),
+        "targets": chain.from_iterable(targets.values()),
         "polarity": (post for post in rest if "polarity" in post),
         "unlabelled": (post for post in rest if post.keys() == {"text"}),
     }
-    filtered = {name: list(_unseen(posts, held_out)) for name, posts in train.items()}
-    filtered["own"] = [post for post in own_train if leak_key(post["text"]) not in held_out]
+    filtered = {name: distinct(held_out.remove_from(posts)) for name, posts in train.items()}
+    filtered["own"] = list(held_out.remove_from(own_train))
     # For comparing with papers: a benchmark's own training file, taken as fully labelled.
     for name, posts in benchmarks.items():
-        keys = {leak_key(post["text"]) for post in dev[name] + test[name]}
-        filtered[f"only-{name}"] = [post | {"partial": False} for post in _unseen(posts, keys)]
+        unseen = distinct(posts, dev[name] + test[name])
+        filtered[f"only-{name}"] = [post | {"partial": False} for post in unseen]
     return {"train": filtered, "dev": dev, "test": test}
 
 
@@ -75,12 +78,3 @@ def _split(posts: Sequence[PostRecord]) -> list[list[PostRecord]]:
     for post in posts:
         parts[min(int(leak_key(post["text"]), 16) % 10, 2)].append(post)
     return parts
-
-
-def _unseen(posts: Iterable[PostRecord], keys: set[str]) -> Iterator[PostRecord]:
-    """The first post of each key that is not among `keys`."""
-    seen = set(keys)
-    for post in posts:
-        if (key := leak_key(post["text"])) not in seen:
-            seen.add(key)
-            yield post

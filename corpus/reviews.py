@@ -7,10 +7,11 @@ so their posts are `partial`.
 import ast
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from itertools import groupby
 from pathlib import Path
 
+from corpus.sets import SetReader
 from corpus.text import clean
 from corpus.tweets import lines
 from objsent.labels.semeval_xml import read_semeval_xml
@@ -59,21 +60,27 @@ def read_tagged(path: Path) -> Iterator[PostRecord]:
         yield {"text": text, "opinions": opinions, "partial": True}
 
 
-def read_mams(path: Path) -> Iterator[PostRecord]:
-    """MAMS gives polarity to mere mentions, so its aspects are targets rather than objects."""
+def read_semeval16(path: Path) -> Iterator[PostRecord]:
+    return (post | {"partial": True} for post in read_semeval_xml(path))
+
+
+def read_as_targets(path: Path) -> Iterator[PostRecord]:
+    """SemEval XML, with the aspects as given targets. MAMS gives polarity to mere mentions."""
     for post in read_semeval_xml(path):
         yield {"text": post["text"], "targets": post["opinions"]}
 
 
-def read_opener(path: Path) -> Iterator[PostRecord]:
+def read_opener(
+    path: Path, determiners: re.Pattern[str] = _DETERMINER, pronouns: Set[str] = _PRONOUNS
+) -> Iterator[PostRecord]:
     for row in json.loads(path.read_bytes()):
         text, spans = row["text"], set()
         for opinion in row["opinions"]:
             for location in opinion["Target"][1]:
                 start, end = map(int, location.split(":"))
-                if determiner := _DETERMINER.match(text, start, end):
+                if determiner := determiners.match(text, start, end):
                     start = determiner.end()
-                if text[start:end].lower() not in _PRONOUNS:
+                if text[start:end].lower() not in pronouns:
                     spans.add((start, end, _polarity(opinion["Polarity"])))
         opinions = [opinion_record(text, *span) for span in sorted(spans)]
         yield {"text": text, "opinions": opinions, "partial": True}
@@ -101,6 +108,10 @@ def read_sentences(path: Path) -> Iterator[PostRecord]:
     """Read only the text of a `tokens####labels` file, sentence by sentence."""
     for line in lines(path):
         yield from sentences(clean(_join(line.split("####")[0].split())[0]))
+
+
+def texts(reader: SetReader, path: Path) -> Iterator[PostRecord]:
+    return ({"text": post["text"]} for post in reader(path))
 
 
 def sentences(text: str) -> list[PostRecord]:

@@ -19,16 +19,17 @@ def main(
     out: Path,
     labels: Annotated[Path | None, typer.Option(help="Your labels: a file or a folder.")] = None,
     public: Annotated[int, typer.Option(help="0 leaves out the public corpora.")] = 1,
+    lang: str = "en",
 ) -> None:
     own: list[PostRecord] = []
     files = [] if labels is None else sorted(labels.glob("[!.]*")) if labels.is_dir() else [labels]
     for path in files:
-        nlp = spacy.blank("en", config={"nlp.tokenizer.@tokenizers": "objsent.PostTokenizer.v1"})
+        nlp = spacy.blank(lang, config={"nlp.tokenizer.@tokenizers": "objsent.PostTokenizer.v1"})
         alignment = align(nlp, read_label_files([path]))
         print(f"{path}: {alignment.report()}")
         own += alignment.posts
     checksums = {}
-    for split, sets in build_corpus(assets_folder() if public else None, own).items():
+    for split, sets in build_corpus(assets_folder() if public else None, own, lang).items():
         (out / split).mkdir(parents=True, exist_ok=True)
         for name, posts in sets.items():
             srsly.write_jsonl(path := out / split / f"{name}.jsonl", posts)

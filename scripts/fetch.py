@@ -10,9 +10,11 @@ from corpus.assets import assets_folder, fetch_assets
 
 
 def main(
-    receipt: Path, public: Annotated[int, typer.Option(help="0 fetches nothing.")] = 1
+    receipt: Path,
+    public: Annotated[int, typer.Option(help="0 fetches nothing.")] = 1,
+    lang: str = "en",
 ) -> None:
-    checksums = fetch_assets(assets_folder()) if public else {}
+    checksums = fetch_assets(assets_folder(), lang=lang) if public else {}
     receipt.parent.mkdir(parents=True, exist_ok=True)
     srsly.write_json(receipt, checksums)
     print(f"{len(checksums)} files verified in {assets_folder()}")

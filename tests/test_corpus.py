@@ -7,6 +7,7 @@ from http.server import HTTPServer, SimpleHTTPRequestHandler
 import pytest
 
 from corpus.build import build_corpus
+from corpus.leaks import HeldOut
 from corpus.standoff import LABELS, read_standoff, write_standoff
 from corpus.text import clean, leak_key, text_hash
 from corpus.written import parse_written, read_written
@@ -86,3 +87,12 @@ def test_fetching_verifies_and_fails_loudly(server, tmp_path):
     assert (tmp_path / "assets/en/good.txt").read_text() == "good"
     with pytest.raises(SystemExit, match="wrong checksum"):
         fetch("good.txt", b"other")
+
+
+def test_near_copies_of_held_out_posts_are_removed():
+    held_out = HeldOut([{"text": "@ana the new tram is late again and nobody tells us why http"}])
+    assert {
+        "text": "The new tram is late again, and nobody tells us why!! https://t.co/1"
+    } in held_out
+    assert {"text": "ugh the new tram is late again and nobody tells us why"} in held_out
+    assert {"text": "the new tram is quiet and quick"} not in held_out
