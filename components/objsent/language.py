@@ -22,6 +22,17 @@ def language_folder(lang: str, folder: str | None = None) -> Path:
 
 
 def language_section(name: str, lang: str, folder: str | None = None) -> dict[str, Any]:
-    with (language_folder(lang, folder) / "language.toml").open("rb") as file:
-        section: dict[str, Any] = tomllib.load(file)[name]
-    return section
+    """One table of language.toml, with the keys above the first table, which hold for all."""
+    path = language_folder(lang, folder) / "language.toml"
+    try:
+        data = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except ValueError as error:
+        raise InputError(f"{path} is not TOML in UTF-8: {error}.") from None
+    shared = {key: value for key, value in data.items() if not isinstance(value, dict)}
+    return {**shared, **data.get(name, {})}
+
+
+def settings(data: dict[str, Any], general: dict[str, Any], **given: Any) -> dict[str, Any]:
+    """Each setting as `given`; if that is None, the language's default, or else the general one."""
+    chosen = {name: value for name, value in given.items() if value is not None}
+    return {**general, **data.get("defaults", {}), **chosen}

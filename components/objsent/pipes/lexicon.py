@@ -124,7 +124,7 @@ class Lexicon(StoredData):
             Match(shifter.start, shifter.end, "positive", shifter.phrase, 0.0, 1.0, [])
             for shifter in shifters
             if shifter.scope_start == shifter.scope_end
-            and shifter.phrase in self.data["positive_alone"]
+            and shifter.phrase in self.data.get("positive_alone", ())
         ]
         return sorted(matches)
 
@@ -137,7 +137,7 @@ class Lexicon(StoredData):
         else:
             applied = shifters
         score = weight * math.prod(shifter.factor for shifter in applied)
-        if entry in self.data["positive_when_diminished"] and any(
+        if entry in self.data.get("positive_when_diminished", ()) and any(
             shifter.kind == "diminisher" for shifter in applied
         ):
             score = abs(score)

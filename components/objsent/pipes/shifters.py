@@ -1,22 +1,27 @@
 """`objsent_shifters`: finds negators, intensifiers and diminishers, and their scopes."""
 
-from functools import cached_property
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from functools import cached_property, lru_cache
+from typing import Any, Literal, NamedTuple
 
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from objsent.language import language_section
+from objsent.errors import InputError
+from objsent.language import language_section, settings
 from objsent.pipes.stored import StoredData
-from objsent.span_rows import read_rows, write_rows
-from objsent.text.phrases import Phrases, norm_words
+from objsent.span_rows import read_attr, read_rows, write_rows
+from objsent.text.kinds import kind_of
+from objsent.text.phrases import Phrases, WordReader
 
 SHIFTERS = "objsent_shifters"
 KINDS = ("negator", "intensifier", "diminisher")
+_GENERAL = {"negation": "flip", "degree_scope": None}
+_kind_of = lru_cache(maxsize=10_000)(kind_of)
 
 
 class Shifter(NamedTuple):
-    """Positions count tokens."""
+    """Positions count tokens. A scope that reaches both ways takes in the shifter."""
 
     start: int
     end: int
@@ -27,8 +32,29 @@ class Shifter(NamedTuple):
     factor: float  # multiplies the weight of a sentiment word in the scope
 
 
+class Cancelling(NamedTuple):
+    """Negation that cancels leaves a weight of `very_negative` or less, and adds `relief`."""
+
+    very_negative: float
+    relief: float
+
+
+class _Rule(NamedTuple):
+    kind: str
+    phrase: str
+    left: int  # words in the scope
+    right: int
+    factor: float
+
+
 def shifters_of(doc: Doc) -> list[Shifter]:
-    return [Shifter(*row) for row in read_rows(doc, SHIFTERS)]
+    return list(map(Shifter._make, read_rows(doc, SHIFTERS)))
+
+
+def cancelling_of(doc: Doc) -> Cancelling | None:
+    """None where negation flips."""
+    found = read_attr(doc, SHIFTERS, "cancelling")
+    return Cancelling(*found) if found else None
 
 
 @Language.factory(
@@ -36,60 +62,117 @@ def shifters_of(doc: Doc) -> list[Shifter]:
     requires=["token.norm"],
     assigns=["doc.spans"],
     default_config={
+        "kinds": list(KINDS),
         "scope": 3,
+        "degree_scope": None,
+        "negation": None,
         "negator": -1.0,
+        "very_negative": -2.0,
+        "relief": 1.0,
         "intensifier": 2.0,
         "diminisher": 0.5,
         "language_data": None,
     },
 )
 class Shifters(StoredData):
-    """A scope is the next `scope` words of the clause."""
+    """A scope is the nearest words of the clause. A setting left at None is the language's."""
 
     def __init__(
         self,
         nlp: Language,
         name: str,
+        kinds: list[str],
         scope: int,
+        degree_scope: int | None,
+        negation: Literal["flip", "cancel"] | None,
         negator: float,
+        very_negative: float,
+        relief: float,
         intensifier: float,
         diminisher: float,
         language_data: str | None,
     ) -> None:
         super().__init__(language_data)
+        if not set(kinds) <= set(KINDS):
+            raise InputError(f"`kinds` takes any of {list(KINDS)}, not {kinds}.")
         self._lang = nlp.vocab.lang
         self._language_data = language_data
+        self._kinds = kinds
         self._scope = scope
+        self._given = {"negation": negation, "degree_scope": degree_scope}
+        self._cancelling = Cancelling(very_negative, relief)
         self._factors = dict(zip(KINDS, (negator, intensifier, diminisher), strict=True))
 
     def __call__(self, doc: Doc) -> Doc:
-        words, tokens = norm_words(doc)
+        words, tokens = self._read(doc)
         shifters = []
-        for phrase, start, end in self._phrases.find(words):
-            if kind := self._kinds.get(phrase):
-                stop = self._scope_end(words, end)
-                after = tokens[end - 1] + 1
-                scope = (tokens[end], tokens[stop - 1] + 1) if stop > end else (after, after)
-                shifters.append(
-                    Shifter(tokens[start], after, kind, phrase, *scope, self._factors[kind])
-                )
-        write_rows(doc, SHIFTERS, shifters)
+        for phrase, first, last in self._phrases.find(words):
+            rule = self._rules.get(phrase)
+            start, end = tokens[first], tokens[last - 1] + 1
+            if rule and not self._is_break(doc, start):
+                before = range(first - 1, max(first - rule.left, 0) - 1, -1)
+                after = range(last, min(last + rule.right, len(words)))
+                scope = self._reach(doc, words, tokens, before)
+                scope += self._reach(doc, words, tokens, after)
+                bounds = (min(scope), max(scope) + 1) if scope else (end, end)
+                shifters.append((start, end, rule.kind, rule.phrase, *bounds, rule.factor))
+        if self._settings["negation"] == "cancel":
+            write_rows(doc, SHIFTERS, shifters, cancelling=list(self._cancelling))
+        else:
+            write_rows(doc, SHIFTERS, shifters)
         return doc
 
     def read_source(self) -> dict[str, Any]:
         return language_section("shifters", self._lang, self._language_data)
 
-    def _scope_end(self, words: list[str], start: int) -> int:
-        limit = min(start + self._scope, len(words))
-        for index in range(start, limit):
-            if words[index][0] in ".,;:!?()" or words[index] in self.data["clause_breaks"]:
-                return index
-        return limit
+    def _reach(self, doc: Doc, words: list[str], tokens: Sequence[int], places: range) -> list[int]:
+        """The tokens of the words at `places`, up to the edge of the clause."""
+        reached = []
+        for place in places:
+            word = words[place]
+            if word[0] in ".,;:!?()" or word in self._breaks or self._is_break(doc, tokens[place]):
+                break
+            reached.append(tokens[place])
+        return reached
+
+    def _is_break(self, doc: Doc, token: int) -> bool:
+        return bool(self._break_kinds) and _kind_of(doc[token].text) in self._break_kinds
 
     @cached_property
-    def _kinds(self) -> dict[str, str]:
-        return {phrase: kind for kind in KINDS for phrase in self.data[f"{kind}s"]}
+    def _settings(self) -> dict[str, Any]:
+        return settings(self.data, _GENERAL, **self._given)
+
+    @cached_property
+    def _read(self) -> WordReader:
+        return WordReader(self.data.get("optional_accents", ""))
+
+    @cached_property
+    def _breaks(self) -> set[str]:
+        return set(map(self._read.accents.strip, self.data.get("clause_breaks", ())))
+
+    @cached_property
+    def _break_kinds(self) -> set[str]:
+        return set(self.data.get("break_kinds", ()))
+
+    @cached_property
+    def _rules(self) -> dict[str, _Rule | None]:
+        """None for a phrase that shifts nothing."""
+        rules = dict.fromkeys(self.data.get("exceptions", ()))
+        for kind in KINDS:
+            for phrase in self.data.get(f"{kind}s", ()):
+                rules[phrase] = self._rule(kind, phrase) if kind in self._kinds else None
+        return {self._read.accents.strip(phrase): rule for phrase, rule in rules.items()}
+
+    def _rule(self, kind: str, phrase: str) -> _Rule:
+        scope, factor = self._scope, self._factors[kind]
+        if kind == "negator" and self._settings["negation"] == "cancel":
+            factor = 0.0
+        if kind != "negator" and self._settings["degree_scope"] is not None:
+            scope = self._settings["degree_scope"]
+        only_left = phrase in self.data.get("shift_left", ())
+        left = only_left or phrase in self.data.get("shift_both", ())
+        return _Rule(kind, phrase, scope if left else 0, 0 if only_left else scope, factor)
 
     @cached_property
     def _phrases(self) -> Phrases:
-        return Phrases([*self._kinds, *self.data["exceptions"]])
+        return Phrases(self._rules)

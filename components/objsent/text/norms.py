@@ -3,7 +3,7 @@
 import html
 import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import regex
@@ -19,15 +19,27 @@ _STRAIGHT_QUOTES = str.maketrans("’‘`´“”", "''''\"\"")
 
 @dataclass
 class Norms:
+    """The fields after `words` are the keys of language.toml's normalizer table."""
+
     lang: str
-    link: str
-    emoticons: dict[str, str]
-    abbreviations: dict[str, str]
     words: Sequence[str]
+    link: str = "link"
+    emoticons: dict[str, str] = field(default_factory=dict)
+    abbreviations: dict[str, str] = field(default_factory=dict)
+    corrections: dict[str, str] = field(default_factory=dict)
+    expressions: dict[str, str] = field(default_factory=dict)
+    optional_accents: str = ""
+    sounds: Sequence[Sequence[str]] = ()
+    stretched_length: int = 2
+    retokenize: bool = False
 
     @cached_property
-    def _speller(self) -> Speller:
-        return Speller(self.words)
+    def speller(self) -> Speller:
+        return Speller(self.words, self.optional_accents, self.sounds, self.stretched_length)
+
+    @cached_property
+    def _expressions(self) -> dict[str, regex.Pattern[str]]:
+        return {name: regex.compile(pattern) for name, pattern in self.expressions.items()}
 
     def of(self, token: str, correct_spelling: bool = True) -> str:
         """Lower-case words, separated by single spaces."""
@@ -40,22 +52,32 @@ class Norms:
             return self._describe(token)
         if kind is Kind.EMOTICON:
             name = next(n for n, pattern in EMOTICONS.items() if regex.fullmatch(pattern, token))
-            return self.emoticons[name]
+            return self.emoticons.get(name, token.lower())
+        if token.lower() in self.abbreviations:  # before "nº" can become "no"
+            return self.abbreviations[token.lower()]
         text = unicodedata.normalize("NFKC", html.unescape(token).translate(_STRAIGHT_QUOTES))
         if kind in (Kind.HASHTAG, Kind.MENTION):
             parts = [part.lower() for part in _CAMEL_PART.findall(text)]
             if kind is Kind.HASHTAG:
-                shortened = map(self._speller.shorten, parts)
-                words = [word for part in shortened for word in self._speller.split(part)]
+                shortened = map(self.speller.shorten, parts)
+                words = [word for part in shortened for word in self.speller.split(part)]
                 parts = [self.abbreviations.get(word, word) for word in words]
             return " ".join(parts) or text
         if kind is Kind.PUNCTUATION:
             return _REPEAT.sub(r"\1\1\1", text).strip() or token
-        word = self._speller.shorten(text.lower())
+        # A capital may mark a name, which no word list can vouch for.
+        return self._word(text.lower(), correct_spelling and text.islower())
+
+    def _word(self, word: str, correct_spelling: bool) -> str:
+        for name, expression in self._expressions.items():
+            if expression.fullmatch(word):
+                return name
+        word = self.speller.shorten(word)
         if word in self.abbreviations:
             return self.abbreviations[word]
-        # A capital may mark a name, which no word list can vouch for.
-        return self._speller.correct(word) if correct_spelling and text.islower() else word
+        if correct_spelling:
+            return self.corrections.get(word) or self.speller.correct(word)
+        return word
 
     def _describe(self, token: str) -> str:
         import emoji  # loads its tables on import

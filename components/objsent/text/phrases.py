@@ -1,24 +1,38 @@
 """Finding listed words, phrases and gapped patterns in a Doc's normal forms."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, compress, count
 
 from spacy.attrs import NORM
 from spacy.tokens import Doc
+
+from objsent.memo import Memo
+from objsent.text.spelling import Accents
 
 GAP = "_"
 _LONGEST_GAP = 3
 
 
-def norm_words(doc: Doc) -> tuple[list[str], list[int]]:
-    """The words of all norms, and the token of each. One token may hold several words."""
-    strings = doc.vocab.strings
-    words: list[str] = []
-    tokens: list[int] = []
-    for index, norm in enumerate(doc.to_array(NORM).tolist()):
-        for word in strings[norm].split():
-            words.append(word)
-            tokens.append(index)
-    return words, tokens
+class WordReader:
+    """Reads the words of a Doc's norms. One token may hold several words, or none."""
+
+    def __init__(self, optional_accents: str = "") -> None:
+        self.accents = Accents(optional_accents)
+        self._words: Memo[int, list[str]] = Memo()
+
+    def __call__(self, doc: Doc) -> tuple[list[str], Sequence[int]]:
+        """The words, without their optional accents, and the token of each."""
+        strings = doc.vocab.strings
+        groups = self._words.map(
+            lambda norm: self.accents.strip(strings[norm]).split(), doc.to_array(NORM).tolist()
+        )
+        words = list(chain.from_iterable(groups))
+        if len(words) == len(groups) and all(groups):
+            return words, range(len(words))
+        return words, [token for token, group in enumerate(groups) for _ in group]
+
+
+norm_words = WordReader()
 
 
 class Phrases:
@@ -33,9 +47,9 @@ class Phrases:
     def find(self, words: Sequence[str]) -> Iterator[tuple[str, int, int]]:
         """Yield (phrase, start, end), never overlapping."""
         covered = 0
-        for start, word in enumerate(words):
-            if start >= covered and word in self._by_first_word:
-                for phrase, rest in self._by_first_word[word]:
+        for start in compress(count(), map(self._by_first_word.__contains__, words)):
+            if start >= covered:
+                for phrase, rest in self._by_first_word[words[start]]:
                     if end := _match(rest, words, start + 1):
                         yield phrase, start, end
                         covered = end

@@ -2,44 +2,76 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from itertools import product
 
 _STRETCH = re.compile(r"([^\W\d_])\1{2,}")
 _LONGEST_WORD = 20
 _LONGEST_HASHTAG = 60
 _SHORTEST_CORRECTED = 6
+_SHORTEST_BY_SOUND = 3
 _COMMON_RANK = 3000
 _MAX_STRETCHES = 5
 
 
+class Accents:
+    """Takes the accents off the given letters."""
+
+    def __init__(self, letters: str) -> None:
+        self._pairs = [(letter, unicodedata.normalize("NFD", letter)[0]) for letter in letters]
+
+    def strip(self, text: str) -> str:
+        if not text.isascii():
+            for accented, plain in self._pairs:
+                text = text.replace(accented, plain)
+        return text
+
+
 class Speller:
-    def __init__(self, words: Sequence[str]) -> None:
-        """`words` are the language's words, commonest first."""
-        self._ranks = {word: rank for rank, word in enumerate(words, 1)}
+    def __init__(
+        self,
+        words: Sequence[str],
+        optional_accents: str = "",
+        sounds: Sequence[Sequence[str]] = (),
+        stretched_length: int = 2,
+    ) -> None:
+        """`words` are the language's words, commonest first. See docs/languages.md for the rest."""
+        self._ranks = dict(zip(words, range(1, len(words) + 1), strict=True))
+        self.accents = Accents(optional_accents)
+        self._sounds = [(re.compile(pattern), sound) for pattern, sound in sounds]
+        self._stretched = r"\1" * stretched_length
 
     def shorten(self, word: str) -> str:
         """Undo elongation: `amaaaazinggg` is `amazing`, `cooool` is `cool`."""
-        doubled = _STRETCH.sub(r"\1\1", word)
-        if doubled == word or word in self._ranks:
+        short = _STRETCH.sub(self._stretched, word)
+        if short == word or word in self._ranks:
             return word
         parts = _STRETCH.split(word)
         if len(parts) > 2 * _MAX_STRETCHES + 1:
-            return doubled
+            return short
         choices = [(part, part * 2) if i % 2 else (part,) for i, part in enumerate(parts)]
         known = [form for form in map("".join, product(*choices)) if form in self._ranks]
-        return min(known, key=self._ranks.__getitem__, default=doubled)
+        return min(known, key=self._ranks.__getitem__, default=short)
 
     def correct(self, word: str) -> str:
-        """Fix a long unknown word only when one slip explains it as just one common word."""
-        if word in self._ranks or not _SHORTEST_CORRECTED <= len(word) <= _LONGEST_WORD:
+        """Fix an unknown word that lacks its accent, sounds like a common word, or is long and
+        one slip away from just one common word."""
+        if word in self._ranks or not _SHORTEST_BY_SOUND <= len(word) <= _LONGEST_WORD:
+            return word
+        if fix := self._by_letters.get(word):
+            return fix
+        if self._sounds and (fix := self._by_sound.get(self.sound(word))):
+            return fix
+        if len(word) < _SHORTEST_CORRECTED:
             return word
         fixes = {fix for fix in slips(word) if self._ranks.get(fix, math.inf) <= _COMMON_RANK}
         return fixes.pop() if len(fixes) == 1 else word
 
     def split(self, run: str) -> list[str]:
         """Split run-together words the likeliest way, or not at all if no way is convincing."""
-        if run in self._ranks or len(run) > _LONGEST_HASHTAG:
+        if self._rank(run) or len(run) > _LONGEST_HASHTAG:
             return [run]
         best: dict[int, tuple[float, list[str]]] = {0: (0.0, [])}
         for end in range(1, len(run) + 1):
@@ -47,12 +79,38 @@ class Speller:
                 (best[start][0] + math.log(10 * rank), [*best[start][1], run[start:end]])
                 for start in range(max(0, end - _LONGEST_WORD), end)
                 if start in best
-                and (rank := self._ranks.get(run[start:end]))
+                and (rank := self._rank(run[start:end]))
                 and rank < 10 ** (end - start)  # short fragments must be very common words
             ]
             if options:
                 best[end] = min(options)
         return best[len(run)][1] if len(run) in best else [run]
+
+    def sound(self, text: str) -> str:
+        """A key that words which sound alike share."""
+        text = self.accents.strip(text)
+        for pattern, sound in self._sounds:
+            text = pattern.sub(sound, text)
+        return text
+
+    def _rank(self, word: str) -> int | None:
+        return self._ranks.get(word) or self._ranks.get(self._by_letters.get(word, ""))
+
+    @cached_property
+    def _by_letters(self) -> dict[str, str]:
+        """Accented words by their bare letters. Of several, the commonest."""
+        accented = [word for word in reversed(self._ranks) if not word.isascii()]
+        bare = self.accents.strip("\n".join(accented)).splitlines()
+        return {
+            plain: word
+            for plain, word in zip(bare, accented, strict=True)
+            if plain not in self._ranks
+        }
+
+    @cached_property
+    def _by_sound(self) -> dict[str, str]:
+        common = list(self._ranks)[:_COMMON_RANK][::-1]
+        return dict(zip(self.sound("\n".join(common)).split("\n"), common, strict=False))
 
 
 def slips(word: str) -> Iterator[str]:
