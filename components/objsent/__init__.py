@@ -1,8 +1,11 @@
 """What are people talking about, and how do they feel about each thing?"""
 
 from objsent.aggregation.aggregate import aggregate
+from objsent.aggregation.ontology import Ontology
 from objsent.aggregation.tally import Tally
 from objsent.errors import InputError
 from objsent.loading import load
+from objsent.report.notebook import render
+from objsent.report.page import write_report
 
-__all__ = ["InputError", "Tally", "aggregate", "load"]
+__all__ = ["InputError", "Ontology", "Tally", "aggregate", "load", "render", "write_report"]

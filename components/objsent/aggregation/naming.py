@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 
 from objsent.errors import InputError
 from objsent.language import language_section
@@ -20,13 +20,23 @@ class TableLanguage:
     plurals: tuple[tuple[str, str], ...] = ()
     not_plurals: frozenset[str] = frozenset()
 
+    @cached_property
+    def _endings(self) -> tuple[str, ...]:
+        return tuple(plural for plural, _ in self.plurals)
+
     def singulars(self, key: str) -> Iterator[str]:
         """What `key` may be the plural of."""
-        if key not in self.not_plurals:
+        if key.endswith(self._endings) and key not in self.not_plurals:
             for plural, singular in self.plurals:
                 stem = key.removesuffix(plural)
                 if stem != key and len(stem + singular) >= _SHORTEST_SINGULAR:
                     yield stem + singular
+
+    def plurals_of(self, key: str) -> Iterator[str]:
+        """What may be the plural of `key`."""
+        for plural, singular in self.plurals:
+            if key in self.singulars(candidate := key.removesuffix(singular) + plural):
+                yield candidate
 
 
 @cache

@@ -1,38 +1,62 @@
 """Counts of opinions by object. Tallies add, save and load."""
 
-import hashlib
 import json
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
+from datetime import datetime
+from functools import cached_property
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
-from objsent.aggregation.counts import Example, ObjectCounts
-from objsent.aggregation.naming import name_vote, table_language
-from objsent.aggregation.rows import Row, ranked, rows_by_key
-from objsent.aggregation.score import sentiment_score
+from objsent.aggregation.counts import EXACT_AUTHORS, ObjectCounts, Spread
+from objsent.aggregation.mentions import neighbours_of, note_reasons, note_spellings, signs_of
+from objsent.aggregation.migration import FORMAT_VERSION, migrate
+from objsent.aggregation.naming import table_language
+from objsent.aggregation.ontology import Ontology
+from objsent.aggregation.periods import HOUR, fitting_unit, period_of
+from objsent.aggregation.rows import SIGNS, Row, commonest, ranked, rows_by_key
+from objsent.aggregation.samples import Authors, author_hash
+from objsent.aggregation.score import Scored
+from objsent.aggregation.slices import Slice, overall_spread, posts_by_group, slices
 from objsent.atomic import replacing
 from objsent.errors import InputError
 from objsent.keys import object_key
 from objsent.records import OpinionRecord, PostRecord
 
-FORMAT_VERSION = 1
-_EXAMPLE_CONTEXT = 280  # characters on each side of the object
+MAX_GROUPS = 1_000
+_EXACT_AUTHORS_IN_ALL = 50_000
+_NO_ONTOLOGY = Ontology()
+Found = dict[str, list[OpinionRecord]]
+
+
+class _Table:
+    """What is worked out from a tally's counts, and holds until they change."""
+
+    def __init__(self, rows: dict[str, Row]) -> None:
+        self.by_key = rows
+        self.ranked = ranked(rows)
+
+    @cached_property
+    def overall(self) -> list[Spread]:
+        return [overall_spread(self.ranked, sign) for sign in SIGNS]
 
 
 class Tally:
     """`tally["rain"]` is an object's row; iterating gives all rows, most liked first."""
 
-    def __init__(self, lang: str = "") -> None:
+    def __init__(self, lang: str = "", ontology: Ontology | None = None) -> None:
         self.lang = lang
+        self.ontology = ontology or _NO_ONTOLOGY
         self._totals: Counter[str] = Counter()
-        self._authors: set[str] = set()
+        self._counted = Spread()  # the posts that were not set aside
+        self._unit = HOUR  # of all periods
+        self._authors = Authors()
         self._objects: dict[str, ObjectCounts] = defaultdict(ObjectCounts)
-        self._rows: dict[str, Row] | None = None
+        self._cached_table: _Table | None = None
 
     @property
     def posts(self) -> int:
-        """Posts read, repeats included."""
+        """Posts read, with those set aside: repeats, other languages and blanks."""
         return self._totals["posts"]
 
     @property
@@ -40,67 +64,131 @@ class Tally:
         return self._totals["repeats"]
 
     @property
+    def other_language(self) -> int:
+        return self._totals["other_language"]
+
+    @property
+    def blank(self) -> int:
+        return self._totals["blank"]
+
+    @property
     def without_opinions(self) -> int:
         return self._totals["without_opinions"]
 
     @property
     def authors(self) -> int:
-        return len(self._authors)
+        return min(len(self._authors), self.posts)
+
+    @property
+    def authors_are_estimated(self) -> bool:
+        return self._authors.halvings > 0
+
+    @property
+    def overall(self) -> Scored:
+        """All opinions together."""
+        return Scored(*(spread.posts for spread in self._table.overall))
+
+    @property
+    def opinions(self) -> int:
+        return self.overall.opinions
 
     @property
     def baseline(self) -> float:
         """The score of all opinions together, to read each object's score against."""
-        return sentiment_score(sum(r.positive for r in self), sum(r.negative for r in self))
+        return self.overall.score
+
+    @property
+    def groups(self) -> dict[str, int]:
+        """Posts counted in each group, largest first. Empty unless some post has a group."""
+        return dict(commonest(posts_by_group(self._counted))) if self._counted.groups else {}
+
+    @property
+    def periods(self) -> dict[str, int]:
+        """Posts counted in each hour, day, month or year, earliest first."""
+        return dict(sorted(self._counted.periods.items()))
+
+    def trend(self, name: str | Row | None = None) -> list[Slice]:
+        """An object's opinions, or all, in each period that has some."""
+        return slices(*(spread.periods for spread in self._spreads(name)))
+
+    def by_group(self, name: str | Row | None = None) -> list[Slice]:
+        """An object's opinions, or all, in each group that has some."""
+        return slices(*map(posts_by_group, self._spreads(name))) if self._counted.groups else []
+
+    def names_with(self, name: str | Row) -> list[tuple[str, int]]:
+        """The names and handles in the posts about an object, with their numbers of posts."""
+        row = self._row(name)
+        names: Counter[str] = Counter()
+        for neighbour, posts in row.counts.neighbours.estimates().items():
+            other = self._table.by_key.get(object_key(neighbour))
+            if other and other.counts.kind != "aspect":
+                names[other.object] += posts
+            elif neighbour.startswith("@") or not other:
+                names[self.ontology.names.get(neighbour, neighbour)] += posts
+        names.pop(row.object, None)
+        return [(other, min(posts, row.mentions)) for other, posts in commonest(names)]
+
+    def members(self, name: str | Row) -> list[Row]:
+        """The rows right below a concept, most discussed first."""
+        keys = self.ontology.members.get(self._row(name).key, ())
+        rows = [self._table.by_key[key] for key in keys if key in self._objects]
+        return sorted(rows, key=lambda row: (-row.opinions, row.key))
 
     def add(
-        self, post: PostRecord, author: str = "", repeat: bool = False, ignore: Collection[str] = ()
+        self,
+        post: PostRecord,
+        author: str = "",
+        repeat: bool = False,
+        ignore: Collection[str] = (),
+        date: datetime | None = None,
+        group: str = "",
     ) -> None:
-        """Count a post once for each object and sign. `ignore` holds object keys."""
-        self._rows = None
-        language = table_language(self.lang)
-        found: dict[str, list[OpinionRecord]] = defaultdict(list)
-        for opinion in post["opinions"]:
-            key = object_key(opinion.get("target") or opinion["object"])
-            ignored = ignore and any(k in ignore for k in (key, *language.singulars(key)))
-            if not ignored and opinion["object"].lower() not in language.placeholders:
-                found[key].append(opinion)
-        signs = {key: _signs(opinions) for key, opinions in found.items()}
-        authors = {_author_hash(author)} if author else set()
-        self._authors |= authors
+        """Count a post once for each object, concept and sign. `ignore` holds object keys."""
+        if (group := group.strip()) and group not in self._counted.groups and not repeat:
+            _check_groups(len(self._counted.groups) + 1)
+        self._cached_table = None
+        named = self._named_in(post, ignore)
+        found = self._with_concepts(named, ignore) if self.ontology.above else named
+        for key, opinions in named.items():
+            note_spellings(self._objects[key], post["text"], opinions)
         self._totals["posts"] += 1
+        hashed = author_hash(author) if author else None
+        if hashed is not None:
+            self._authors.add(hashed, _EXACT_AUTHORS_IN_ALL)
         if repeat:
             self._totals["repeats"] += 1
-        elif all(polarities == {"neutral"} for polarities in signs.values()):
+            for key, opinions in found.items():
+                for polarity in signs_of(opinions):
+                    self._objects[key].sign(polarity).repeats += 1
+            return
+        period = period_of(date, self._unit) if date else ""
+        self._counted.add(period, group)
+        if all(o["polarity"] == "neutral" for opinions in named.values() for o in opinions):
             self._totals["without_opinions"] += 1
-        for key, opinions in found.items():
-            counts = self._objects[key]
-            _note_spellings(counts, post["text"], opinions)
-            if repeat:
-                for polarity in signs[key]:
-                    counts.sign(polarity).repeats += 1
-                continue
-            counts.mentions += 1
-            counts.authors |= authors
-            singulars = [s for s in language.singulars(key) if s in signs]
-            for polarity in signs[key]:
-                _count(counts, polarity, post["text"], opinions)
-                if any(polarity in signs[singular] for singular in singulars):
-                    counts.sign(polarity).shared_with_singular += 1
+        if named:
+            self._count(post["text"], named, found, hashed, period, group)
+        if period and self._counted.periods[period] == 1:
+            self._fit_periods(self._unit)
+
+    def set_aside(self, *, other_language: int = 0, blank: int = 0) -> None:
+        """Note posts that were read but not analysed."""
+        counts = Counter(posts=other_language + blank, other_language=other_language, blank=blank)
+        self._totals += counts
 
     def __getitem__(self, name: str) -> Row:
         try:
-            return self._rows_by_key()[object_key(name)]
+            return self._table.by_key[self._key(name)]
         except KeyError:
             raise KeyError(f"No opinion on {name!r} in this tally.") from None
 
     def __contains__(self, name: str) -> bool:
-        return object_key(name) in self._objects
+        return self._key(name) in self._objects
 
     def __iter__(self) -> Iterator[Row]:
-        return iter(ranked(self._rows_by_key()))
+        return iter(self._table.ranked)
 
     def __len__(self) -> int:
-        return sum(key == row.key for key, row in self._rows_by_key().items())
+        return len(self._table.ranked)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Tally) and self.to_json() == other.to_json()
@@ -108,16 +196,26 @@ class Tally:
     def __repr__(self) -> str:
         return f"<Tally of {self.posts} posts and {len(self)} objects>"
 
+    def __getstate__(self) -> dict[str, Any]:
+        return {**self.__dict__, "_cached_table": None}
+
     def __iadd__(self, other: "Tally") -> Self:
         if self.lang and other.lang and self.lang != other.lang:
             raise InputError(f"Cannot add tallies in {self.lang!r} and {other.lang!r}.")
+        ontologies = [t.ontology for t in (self, other) if t.ontology or t._objects]
+        if ontologies and ontologies[0] != ontologies[-1]:
+            raise InputError("Cannot add tallies that were counted with different ontologies.")
+        _check_groups(len(self._counted.groups.keys() | other._counted.groups.keys()))
         if other is self:
             other = self + Tally()
-        self.lang, self._rows = self.lang or other.lang, None
+        self.lang, self.ontology = self.lang or other.lang, self.ontology or other.ontology
+        self._cached_table = None
         self._totals.update(other._totals)
-        self._authors |= other._authors
+        self._authors.absorb(other._authors, _EXACT_AUTHORS_IN_ALL)
+        self._counted.absorb(other._counted, self._unit)
+        self._fit_periods(min(self._unit, other._unit))
         for key, counts in other._objects.items():
-            self._objects[key].absorb(counts)
+            self._objects[key].absorb(counts, self._unit)
         return self
 
     def __add__(self, other: "Tally") -> "Tally":
@@ -136,11 +234,39 @@ class Tally:
         data = {
             "format_version": FORMAT_VERSION,
             "lang": self.lang,
+            "ontology": self.ontology,
             "totals": self._totals,
-            "authors": sorted(self._authors),
-            "objects": {key: counts.to_json() for key, counts in self._objects.items()},
+            "counted": self._counted,
+            "unit": self._unit,
+            "authors": self._authors,
+            "objects": self._objects,
         }
-        return json.dumps(data, ensure_ascii=False, sort_keys=True)
+        return json.dumps(
+            data,
+            ensure_ascii=False,
+            sort_keys=True,
+            separators=(",", ":"),
+            default=lambda part: part.to_json(),
+        )
+
+    @classmethod
+    def from_json(cls, content: str | bytes, source: str | Path = "This") -> Self:
+        try:
+            data = json.loads(content)
+            if data["format_version"] > FORMAT_VERSION:
+                raise InputError(f"{source} was saved by a newer objsent. Upgrade objsent.")
+            migrate(data)
+            tally = cls(data["lang"], Ontology(**data["ontology"]))
+            tally._totals.update(data["totals"])
+            tally._counted, tally._unit = Spread(*data["counted"]), data["unit"]
+            tally._authors = Authors.from_json(data["authors"])
+            for key in list(data["objects"]):  # popped, so that the two are never whole at once
+                tally._objects[key] = ObjectCounts.from_json(data["objects"].pop(key))
+        except InputError:
+            raise
+        except (LookupError, TypeError, AttributeError, ValueError):
+            raise InputError(f"{source} is not a saved tally.") from None
+        return tally
 
     def save(self, path: str | Path) -> None:
         with replacing(Path(path)) as file:
@@ -148,59 +274,92 @@ class Tally:
 
     @classmethod
     def load(cls, path: str | Path) -> Self:
-        try:
-            data = json.loads(Path(path).read_bytes())
-            if data["format_version"] > FORMAT_VERSION:
-                raise InputError(f"{path} was saved by a newer objsent. Upgrade objsent.")
-            tally = cls(data["lang"])
-            tally._totals.update(data["totals"])
-            tally._authors.update(data["authors"])
-            for key, counts in data["objects"].items():
-                tally._objects[key] = ObjectCounts.from_json(counts)
-        except (KeyError, TypeError, json.JSONDecodeError, UnicodeDecodeError):
-            raise InputError(f"{path} is not a saved tally.") from None
-        return tally
+        return cls.from_json(Path(path).read_bytes(), path)
 
-    def _rows_by_key(self) -> dict[str, Row]:
-        if self._rows is None:
-            self._rows = rows_by_key(self._objects, table_language(self.lang))
-        return self._rows
+    @property
+    def _table(self) -> _Table:
+        if self._cached_table is None:
+            language = table_language(self.lang)
+            self._cached_table = _Table(rows_by_key(self._objects, language, self.ontology))
+        return self._cached_table
+
+    def _key(self, name: str) -> str:
+        key = object_key(name)
+        return self.ontology.homes(self.lang).get(key, key)
+
+    def _row(self, name: str | Row) -> Row:
+        return self._table.by_key[name.key] if isinstance(name, Row) else self[name]
+
+    def _spreads(self, name: str | Row | None) -> list[Spread]:
+        return self._table.overall if name is None else list(map(self._row(name).spread, SIGNS))
+
+    def _named_in(self, post: PostRecord, ignore: Collection[str]) -> Found:
+        language, homes = table_language(self.lang), self.ontology.homes(self.lang)
+        named: Found = {}
+        for opinion in post["opinions"]:
+            key = object_key(opinion.get("target") or opinion["object"])
+            home = homes.get(key, key)
+            ignored = ignore and any(k in ignore for k in (key, home, *language.singulars(key)))
+            if not ignored and opinion["object"].lower() not in language.placeholders:
+                named.setdefault(home, []).append(opinion)
+        return named
+
+    def _with_concepts(self, named: Found, ignore: Collection[str]) -> Found:
+        found = {key: list(opinions) for key, opinions in named.items()}
+        for key, opinions in named.items():
+            for concept in self.ontology.above.get(key, ()):
+                if concept not in ignore:
+                    found.setdefault(concept, []).extend(opinions)
+        return found
+
+    def _count(
+        self, text: str, named: Found, found: Found, author: int | None, period: str, group: str
+    ) -> None:
+        language, ontology = table_language(self.lang), self.ontology
+        singulars = {
+            key: present
+            for key in named
+            if (present := [s for s in language.singulars(key) if s in named])
+        }
+        keys = [key for key in named if key not in singulars]
+        near = neighbours_of(text, keys, ontology.homes(self.lang), language.placeholders)
+        for key, opinions in found.items():
+            counts = self._objects[key]
+            counts.mentions += 1
+            if author is not None:
+                counts.authors.add(author, EXACT_AUTHORS)
+            if key in ontology.members:
+                own = [k for k in keys if k == key or key in ontology.above.get(k, ())]
+                counts.neighbours.add({n for k in own for n in near.get(k, ()) if n[1] not in own})
+            elif key in near:
+                counts.neighbours.add(near[key])
+            for polarity in signs_of(opinions):
+                sign = counts.sign(polarity)
+                sign.counted.add(period, group)
+                if polarity != "neutral":
+                    note_reasons(sign, text, [o for o in opinions if o["polarity"] == polarity])
+                if key in ontology.members:
+                    is_shared = polarity not in signs_of(named.get(key, ()))
+                else:
+                    is_shared = key in singulars and any(
+                        polarity in signs_of(named[singular]) for singular in singulars[key]
+                    )
+                if is_shared:
+                    sign.sharing().add(period, group)
+
+    def _fit_periods(self, finest: int) -> None:
+        """Hours become days, months and years as the periods grow many."""
+        unit = fitting_unit(self._counted.periods, finest)
+        if unit != self._unit:
+            self._unit = unit
+            self._counted.coarsen(unit)
+            for counts in self._objects.values():
+                for spread in counts.spreads():
+                    spread.coarsen(unit)
 
 
-def _signs(opinions: list[OpinionRecord]) -> set[str]:
-    """A post is neutral on a target only if none of its mentions carries an opinion."""
-    polarities: set[str] = {opinion["polarity"] for opinion in opinions}
-    return polarities - {"neutral"} or {"neutral"}
-
-
-def _note_spellings(counts: ObjectCounts, text: str, opinions: list[OpinionRecord]) -> None:
-    for opinion in opinions:
-        counts.spellings[opinion.get("target") or " ".join(opinion["object"].split())] += 1
-        counts.name_votes += name_vote(text, opinion["start"], opinion["end"])
-        counts.is_target |= "target" in opinion
-
-
-def _count(counts: ObjectCounts, polarity: str, text: str, opinions: list[OpinionRecord]) -> None:
-    sign = counts.sign(polarity)
-    sign.posts += 1
-    if polarity != "neutral":
-        signed = [opinion for opinion in opinions if opinion["polarity"] == polarity]
-        sign.reasons.update({_reason(w["text"]) for o in signed for w in o.get("words", ())})
-        sign.add_examples([max(_example(text, opinion) for opinion in signed)])
-
-
-def _reason(words: str) -> str:
-    return " ".join(words.lower().replace("’", "'").split()).removeprefix("#")
-
-
-def _example(text: str, opinion: OpinionRecord) -> Example:
-    start, end = opinion["start"], opinion["end"]
-    first, last = max(start - _EXAMPLE_CONTEXT, 0), end + _EXAMPLE_CONTEXT
-    before = "…" * (first > 0) + text[first:start]
-    excerpt = before + text[start:last] + "…" * (last < len(text))
-    return Example(opinion.get("confidence", 1.0), excerpt, len(before), len(before) + end - start)
-
-
-def _author_hash(author: str) -> str:
-    """Enough to count authors without keeping their names."""
-    return hashlib.blake2b(author.encode(), digest_size=8).hexdigest()
+def _check_groups(count: int) -> None:
+    if count > MAX_GROUPS:
+        raise InputError(
+            f"The posts fall in over {MAX_GROUPS:,} groups. Choose a column with fewer values."
+        )

@@ -12,7 +12,12 @@ from objsent.aggregation.rows import Row
 from objsent.aggregation.tally import Tally
 from objsent.records import PostRecord
 
-_TITLES = {"target": "Named targets", "aspect": "Aspects", "name": "Names and handles"}
+_TITLES = {
+    "target": "Named targets",
+    "concept": "Concepts",
+    "aspect": "Aspects",
+    "name": "Names and handles",
+}
 _COLOURS = {"positive": "green", "negative": "red", "neutral": "default"}
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _MIN_OPINIONS = 5

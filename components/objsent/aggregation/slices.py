@@ -1,0 +1,38 @@
+"""The opinions of one period or one group."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from objsent.aggregation.counts import Spread
+from objsent.aggregation.rows import Row
+from objsent.aggregation.score import Scored
+
+NO_GROUP = "(none)"
+
+
+@dataclass(frozen=True, slots=True)
+class Slice(Scored):
+    name: str
+
+
+def overall_spread(rows: Iterable[Row], sign: str) -> Spread:
+    """A concept adds only the posts that name it, since its members bring the rest."""
+    total = Spread()
+    for row in rows:
+        if counts := row.counts.signs.get(sign):
+            total.absorb(counts.counted)
+            if row.kind == "concept" and counts.shared:
+                total.absorb(counts.shared, times=-1)
+    return total
+
+
+def posts_by_group(spread: Spread) -> dict[str, int]:
+    groups = dict(spread.groups)
+    if rest := spread.posts - sum(groups.values()):
+        groups[NO_GROUP] = groups.get(NO_GROUP, 0) + rest
+    return groups
+
+
+def slices(positive: dict[str, int], negative: dict[str, int]) -> list[Slice]:
+    names = sorted(positive.keys() | negative.keys())
+    return [Slice(positive.get(name, 0), negative.get(name, 0), name) for name in names]
