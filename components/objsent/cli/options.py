@@ -14,6 +14,10 @@ Fast = Annotated[bool, Option("--fast", help="Use the fast pipeline, which is le
 Model = Annotated[
     str | None, Option(help="Your own pipeline: a folder or an installed name.", metavar="DIR")
 ]
+TextColumn = Annotated[str, Option(help="Column or field that holds the text.")]
+IdColumn = Annotated[str, Option(help="Column or field that holds the post's id.")]
+AuthorColumn = Annotated[str, Option(help="Column or field that holds the author.")]
+Encoding = Annotated[str, Option(help="Encoding of the files, such as cp1252; found if not given.")]
 LabelFiles = Annotated[
     list[Path], Argument(help="Labels: JSONL, token<TAB>label, SemEval XML or .spacy.")
 ]

@@ -12,6 +12,7 @@ _USUAL_NAMES = {
     ),
     "id": ("id", "idstr", "tweetid", "postid", "reviewid", "commentid", "statusid", "textid"),
     "author": ("author", "username", "screenname", "user", "handle", "authorid", "userid", "name"),
+    "group": (),
 }
 
 
@@ -22,6 +23,9 @@ class Columns:
     text: str = ""
     id: str = ""
     author: str = ""
+    date: str = ""
+    lang: str = ""
+    group: str = ""  # any one more column; it has no usual name
 
     def find(self, role: str, names: Sequence[str]) -> int | None:
         chosen = getattr(self, role)

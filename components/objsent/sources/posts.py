@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from datetime import datetime
 from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -20,6 +21,12 @@ class Post(NamedTuple):
     text: str
     id: str | int | None = None
     author: str = ""
+    date: datetime | None = None
+    lang: str = ""
+    group: str = ""
+
+    def is_foreign(self, lang: str) -> bool:
+        return self.lang not in ("", lang)
 
 
 class _Header(NamedTuple):
@@ -28,8 +35,8 @@ class _Header(NamedTuple):
     separator: str
 
 
-def read_posts(path: Path, columns: Columns, encoding: str = DEFAULT_ENCODING) -> Iterator[Post]:
-    for post in _read(path, columns, encoding):
+def read_posts(path: Path, columns: Columns | None = None, encoding: str = "") -> Iterator[Post]:
+    for post in _read(path, columns or Columns(), encoding or DEFAULT_ENCODING):
         if len(post.text) > MAX_POST_LENGTH:
             raise InputError(
                 f"{path}, line {post.line}: a post of {len(post.text):,} characters is over the "
@@ -96,7 +103,11 @@ def _read_table(path: Path, header: _Header, columns: Columns, encoding: str) ->
             )
         by_column: dict[int | None, str] = dict(enumerate(cells))
         yield Post(
-            line, cells[text], by_column.get(id_, "").strip() or None, by_column.get(author, "")
+            line,
+            cells[text],
+            by_column.get(id_, "").strip() or None,
+            by_column.get(author, ""),
+            group=by_column.get(columns.find("group", header.names), "").strip(),
         )
 
 
@@ -119,7 +130,8 @@ def _read_jsonl(path: Path, columns: Columns, encoding: str) -> Iterator[Post]:
         text, author = (
             well_formed("" if value is None else str(value)) for value in (text, author)
         )
-        yield Post(line, text, id_, author)
+        group = _field(record, columns, "group")
+        yield Post(line, text, id_, author, group="" if group is None else str(group).strip())
 
 
 def _field(record: dict[str, Any], columns: Columns, role: str) -> Any:
