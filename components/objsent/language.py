@@ -9,11 +9,15 @@ from objsent.errors import InputError
 _BUILT_IN = Path(__file__).parent / "lang"
 
 
+def built_in_languages() -> list[str]:
+    return sorted(path.parent.name for path in _BUILT_IN.glob("*/language.toml"))
+
+
 def language_folder(lang: str, folder: str | None = None) -> Path:
     """The user's `folder` if there is one, or else the built-in one for `lang`."""
     path = Path(folder) if folder else _BUILT_IN / lang
     if not (path / "language.toml").is_file():
-        known = ", ".join(sorted(child.name for child in _BUILT_IN.iterdir()))
+        known = ", ".join(built_in_languages())
         raise InputError(
             f"No language data for {folder or lang!r}. Built in: {known}. For another language, "
             "set the component's `language_data` to a folder that holds a language.toml."

@@ -1,7 +1,7 @@
 """`objsent_shifters`: finds negators, intensifiers and diminishers, and their scopes."""
 
 from collections.abc import Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
 from spacy.language import Language
@@ -11,13 +11,11 @@ from objsent.errors import InputError
 from objsent.language import language_section, settings
 from objsent.pipes.stored import StoredData
 from objsent.span_rows import read_attr, read_rows, write_rows
-from objsent.text.kinds import kind_of
-from objsent.text.phrases import Phrases, WordReader
+from objsent.text.phrases import Phrases, WordReader, kind_at
 
 SHIFTERS = "objsent_shifters"
 KINDS = ("negator", "intensifier", "diminisher")
 _GENERAL = {"negation": "flip", "degree_scope": None}
-_kind_of = lru_cache(maxsize=10_000)(kind_of)
 
 
 class Shifter(NamedTuple):
@@ -136,7 +134,7 @@ class Shifters(StoredData):
         return reached
 
     def _is_break(self, doc: Doc, token: int) -> bool:
-        return bool(self._break_kinds) and _kind_of(doc[token].text) in self._break_kinds
+        return bool(self._break_kinds) and kind_at(doc, token) in self._break_kinds
 
     @cached_property
     def _settings(self) -> dict[str, Any]:

@@ -1,12 +1,14 @@
 """Finding listed words, phrases and gapped patterns in a Doc's normal forms."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Sequence
+from functools import lru_cache
 from itertools import chain, compress, count
 
 from spacy.attrs import NORM
 from spacy.tokens import Doc
 
 from objsent.memo import Memo
+from objsent.text.kinds import Kind, kind_of
 from objsent.text.spelling import Accents
 
 GAP = "_"
@@ -33,27 +35,48 @@ class WordReader:
 
 
 norm_words = WordReader()
+_kind_of = lru_cache(maxsize=20_000)(kind_of)
+
+
+def kind_at(doc: Doc, token: int) -> Kind:
+    return _kind_of(doc[token].text)
 
 
 class Phrases:
     """Matches left to right, longest first. `_` in a phrase stands for one to three words."""
 
-    def __init__(self, phrases: Iterable[str]) -> None:
-        self._by_first_word: dict[str, list[tuple[str, list[str]]]] = {}
-        for phrase in sorted(phrases, key=lambda phrase: (-phrase.count(" "), phrase)):
+    def __init__(self, phrases: Collection[str]) -> None:
+        self._words = {phrase for phrase in phrases if " " not in phrase}
+        longer = sorted(
+            (phrase for phrase in phrases if " " in phrase),
+            key=lambda phrase: (-phrase.count(" "), phrase),
+        )
+        # By first word, then by second. Those with a gap there are listed under every second word.
+        self._longer: dict[str, dict[str, list[tuple[str, list[str]]]]] = {}
+        for phrase in longer:
             first, *rest = phrase.split()
-            self._by_first_word.setdefault(first, []).append((phrase, rest))
+            by_second = self._longer.setdefault(first, {GAP: []})
+            by_second.setdefault(rest[0], by_second[GAP].copy())
+            for listed in by_second.values() if rest[0] == GAP else [by_second[rest[0]]]:
+                listed.append((phrase, rest))
+        self._first_words = self._words.union(self._longer)
 
-    def find(self, words: Sequence[str]) -> Iterator[tuple[str, int, int]]:
-        """Yield (phrase, start, end), never overlapping."""
-        covered = 0
-        for start in compress(count(), map(self._by_first_word.__contains__, words)):
-            if start >= covered:
-                for phrase, rest in self._by_first_word[words[start]]:
-                    if end := _match(rest, words, start + 1):
-                        yield phrase, start, end
-                        covered = end
+    def find(self, words: Sequence[str]) -> list[tuple[str, int, int]]:
+        """Each (phrase, start, end), never overlapping."""
+        found = []
+        covered, last = 0, len(words) - 1
+        for start in compress(count(), map(self._first_words.__contains__, words)):
+            if start < covered:
+                continue
+            word = words[start]
+            if start < last and (by_second := self._longer.get(word)):
+                for phrase, rest in by_second.get(words[start + 1]) or by_second[GAP]:
+                    if covered := _match(rest, words, start + 1):
+                        found.append((phrase, start, covered))
                         break
+            if start >= covered and word in self._words:
+                found.append((word, start, start + 1))
+        return found
 
 
 def _match(parts: Sequence[str], words: Sequence[str], position: int) -> int:
