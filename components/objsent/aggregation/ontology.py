@@ -22,6 +22,7 @@ class Ontology:
         self.names: dict[str, str] = {}  # by key: the name that its row has
         self.members: dict[str, set[str]] = {}  # by a concept's key: the keys right below it
         self.above: dict[str, set[str]] = {}  # by key: the concepts over it, at any height
+        self.alias_keys: dict[str, set[str]] = {}  # by key: those that count in its row
         self._homes: dict[str, str] = {}
         self._homes_by_language: dict[str, dict[str, str]] = {}
         self._join_aliases()
@@ -84,6 +85,7 @@ class Ontology:
     def _join_aliases(self) -> None:
         for name, aliases in self.aliases.items():
             self.names.setdefault(home := object_key(name), name)
+            self.alias_keys.setdefault(home, set()).update(map(object_key, aliases))
             for alias in (name, *aliases):
                 if (taken := self._homes.setdefault(object_key(alias), home)) != home:
                     raise InputError(

@@ -1,6 +1,6 @@
 """A tally's rows as people read them: plurals merged, and ranked."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 from objsent.aggregation.counts import Example, ObjectCounts, SignCounts, Spread
@@ -54,7 +54,7 @@ def ranked(rows: Mapping[str, Row]) -> list[Row]:
     return sorted(distinct, key=lambda row: (-row.net, -row.opinions, row.key))
 
 
-def opinion_floor(rows: list[Row]) -> int:
+def opinion_floor(rows: Iterable[Scored]) -> int:
     """Five opinions, unless that would leave a small collection with next to nothing to show."""
     counts = sorted((row.opinions for row in rows), reverse=True)
     return max(1, min([_MIN_OPINIONS, *counts[:_ENOUGH_ROWS]]))

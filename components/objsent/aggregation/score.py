@@ -58,3 +58,8 @@ class Scored:
         """Whether the interval spans zero, so that the sign may be chance."""
         low, high = self.interval
         return low <= 0 <= high
+
+    @property
+    def verdict(self) -> str:
+        """The level as tables show it."""
+        return self.level + "?" * self.uncertain if self.opinions else "no opinion"

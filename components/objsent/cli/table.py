@@ -8,7 +8,9 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from objsent.aggregation.rows import Row
+from objsent.aggregation.groups import compare_groups
+from objsent.aggregation.rows import Row, opinion_floor
+from objsent.aggregation.score import Scored
 from objsent.aggregation.tally import Tally
 from objsent.records import PostRecord
 
@@ -20,8 +22,7 @@ _TITLES = {
 }
 _COLOURS = {"positive": "green", "negative": "red", "neutral": "default"}
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
-_MIN_OPINIONS = 5
-_ENOUGH_ROWS = 8
+_TEXT_COLUMNS = ("object", "reasons", "opinion words", "group", "most liked", "most disliked")
 _REASONS = 3
 _WIDE = 110  # columns that a table needs to show intervals as well
 
@@ -44,22 +45,28 @@ def print_tally(
     console: Console, tally: Tally, top: int, min_opinions: int | None, targets: Iterable[str] = ()
 ) -> None:
     rows = list(tally)
-    floor = min_opinions or _floor(rows)
+    floor = min_opinions or opinion_floor(rows)
     shown = 0
     for kind, title in _TITLES.items():
-        chosen = [r for r in rows if r.kind == kind and (kind == "target" or r.opinions >= floor)]
-        hidden = 0 if kind == "target" else max(len(chosen) - 2 * top, 0)
+        is_listed = kind in ("target", "concept")  # by the user, who wants to see each one
+        chosen = [r for r in rows if r.kind == kind and (is_listed or r.opinions >= floor)]
+        hidden = 0 if is_listed else max(len(chosen) - 2 * top, 0)
         if chosen:
             console.print(Text(f"\n{title}", "bold"))
             console.print(_ranking(chosen, top, hidden, tally.repeats > 0, console.width >= _WIDE))
             shown += len(chosen) - hidden
     if unmentioned := [name for name in targets if name not in tally]:
         console.print(_plain(f"Never mentioned: {', '.join(unmentioned)}"))
-    authors = f" by {tally.authors:,} authors" if tally.authors else ""
+    if tally.groups:
+        _print_groups(console, tally, 2 * top, console.width >= _WIDE)
+    about = "about " * tally.authors_are_estimated
+    authors = f" by {about}{tally.authors:,} authors" if tally.authors else ""
+    others = {"in another language": tally.other_language, "blank": tally.blank}
+    set_aside = "".join(f"{count:,} {why}, " for why, count in others.items() if count)
     console.print(
-        f"\n{tally.posts:,} posts{authors}: {tally.repeats:,} set aside as repeats, "
+        f"\n{tally.posts:,} posts{authors}: {tally.repeats:,} set aside as repeats, {set_aside}"
         f"{tally.without_opinions:,} without opinions.\n"
-        f"{sum(row.opinions for row in rows):,} opinions on {len(rows):,} objects; "
+        f"{tally.opinions:,} opinions on {len(rows):,} objects; "
         f"baseline score {tally.baseline:+.2f}.\n"
         f"Showing {shown:,} objects with {floor} or more opinions, ranked by net count."
         "\n? marks a level whose 95% interval spans zero.",
@@ -67,10 +74,29 @@ def print_tally(
     )
 
 
-def _floor(rows: Sequence[Row]) -> int:
-    """Five opinions, unless that would leave a small collection with next to nothing to show."""
-    counts = sorted((row.opinions for row in rows), reverse=True)
-    return max(1, min([_MIN_OPINIONS, *counts[:_ENOUGH_ROWS]]))
+def _print_groups(console: Console, tally: Tally, most: int, wide: bool) -> None:
+    groups = compare_groups(tally)
+    columns = ["group", "posts", "+", "-", "score", *["95% interval", "level"] * wide]
+    table = _table(*columns, "most liked", "most disliked")
+    for group in groups[:most]:
+        cells = _score_cells(group.total)
+        cells |= {"group": _plain(group.total.name), "posts": f"{group.posts:,}"}
+        named = (_plain(", ".join(names)) for names in (group.liked, group.disliked))
+        table.add_row(*(cells[column] for column in columns), *named)
+    if groups[most:]:
+        table.add_row(Text(f"({len(groups) - most:,} more)", "dim"))
+    console.print(Text("\nGroups", "bold"))
+    console.print(table)
+
+
+def _score_cells(scored: Scored) -> dict[str, str | Text]:
+    return {
+        "+": f"{scored.positive:,}",
+        "-": f"{scored.negative:,}",
+        "score": f"{scored.score:+.2f}",
+        "95% interval": "{:+.2f} to {:+.2f}".format(*scored.interval),
+        "level": Text(scored.verdict, _COLOURS[scored.level.split()[-1]]),
+    }
 
 
 def _ranking(rows: Sequence[Row], top: int, hidden: int, reach: bool, wide: bool) -> Table:
@@ -84,14 +110,9 @@ def _ranking(rows: Sequence[Row], top: int, hidden: int, reach: bool, wide: bool
             if index == top:
                 table.add_row(Text(f"({hidden:,} more)", "dim"))
             continue
-        level = row.level + "?" * row.uncertain if row.opinions else "no opinion"
         cells: dict[str, str | Text] = {
+            **_score_cells(row),
             "object": _plain(row.object),
-            "+": f"{row.positive:,}",
-            "-": f"{row.negative:,}",
-            "score": f"{row.score:+.2f}",
-            "95% interval": "{:+.2f} to {:+.2f}".format(*row.interval),
-            "level": Text(level, _COLOURS[row.level.split()[-1]]),
             "with opinion": f"{row.mentions - row.neutral:,}/{row.mentions:,}",
             "reach": f"{row.reach:,}",
             "reasons": _reasons(row),
@@ -112,7 +133,7 @@ def _reasons(row: Row) -> Text:
 def _table(*columns: str) -> Table:
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     for name in columns:
-        is_text = name in ("object", "reasons", "opinion words")
+        is_text = name in _TEXT_COLUMNS
         table.add_column(
             name,
             justify="left" if is_text or name in ("level", "polarity") else "right",
