@@ -1,0 +1,1 @@
+"""Searching X, Mastodon and Bluesky for posts."""
