@@ -19,6 +19,7 @@ class TableLanguage:
     placeholders: frozenset[str] = frozenset()
     plurals: tuple[tuple[str, str], ...] = ()
     not_plurals: frozenset[str] = frozenset()
+    noun_first: bool = False  # whether a phrase starts with the noun that it is a kind of
 
     @cached_property
     def _endings(self) -> tuple[str, ...]:
@@ -47,7 +48,8 @@ def table_language(lang: str) -> TableLanguage:
     except InputError:
         return TableLanguage(table_language("en").placeholders)
     plurals = tuple((plural, singular) for plural, singular in data["plurals"])
-    return TableLanguage(frozenset(data["placeholders"]), plurals, frozenset(data["not_plurals"]))
+    placeholders, not_plurals = frozenset(data["placeholders"]), frozenset(data["not_plurals"])
+    return TableLanguage(placeholders, plurals, not_plurals, data.get("noun_first", False))
 
 
 def name_vote(text: str, start: int, end: int) -> int:

@@ -8,8 +8,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
 
-from objsent.aggregation.counts import EXACT_AUTHORS, ObjectCounts, Spread
-from objsent.aggregation.mentions import neighbours_of, note_reasons, note_spellings, signs_of
+from objsent.aggregation.counts import ObjectCounts, Spread
+from objsent.aggregation.mentions import Mentions
 from objsent.aggregation.migration import FORMAT_VERSION, migrate
 from objsent.aggregation.naming import table_language
 from objsent.aggregation.ontology import Ontology
@@ -21,12 +21,11 @@ from objsent.aggregation.slices import Slice, overall_spread, posts_by_group, sl
 from objsent.atomic import replacing
 from objsent.errors import InputError
 from objsent.keys import object_key
-from objsent.records import OpinionRecord, PostRecord
+from objsent.records import PostRecord
 
 MAX_GROUPS = 1_000
 _EXACT_AUTHORS_IN_ALL = 50_000
 _NO_ONTOLOGY = Ontology()
-Found = dict[str, list[OpinionRecord]]
 
 
 class _Table:
@@ -147,26 +146,20 @@ class Tally:
         if (group := group.strip()) and group not in self._counted.groups and not repeat:
             _check_groups(len(self._counted.groups) + 1)
         self._cached_table = None
-        named = self._named_in(post, ignore)
-        found = self._with_concepts(named, ignore) if self.ontology.above else named
-        for key, opinions in named.items():
-            note_spellings(self._objects[key], post["text"], opinions)
+        mentions = Mentions(post, self.lang, self.ontology, ignore)
         self._totals["posts"] += 1
         hashed = author_hash(author) if author else None
         if hashed is not None:
             self._authors.add(hashed, _EXACT_AUTHORS_IN_ALL)
         if repeat:
             self._totals["repeats"] += 1
-            for key, opinions in found.items():
-                for polarity in signs_of(opinions):
-                    self._objects[key].sign(polarity).repeats += 1
+            mentions.count_repeat(self._objects)
             return
         period = period_of(date, self._unit) if date else ""
         self._counted.add(period, group)
-        if all(o["polarity"] == "neutral" for opinions in named.values() for o in opinions):
+        if not mentions.has_opinions:
             self._totals["without_opinions"] += 1
-        if named:
-            self._count(post["text"], named, found, hashed, period, group)
+        mentions.count(self._objects, hashed, period, group)
         if period and self._counted.periods[period] == 1:
             self._fit_periods(self._unit)
 
@@ -292,60 +285,6 @@ class Tally:
 
     def _spreads(self, name: str | Row | None) -> list[Spread]:
         return self._table.overall if name is None else list(map(self._row(name).spread, SIGNS))
-
-    def _named_in(self, post: PostRecord, ignore: Collection[str]) -> Found:
-        language, homes = table_language(self.lang), self.ontology.homes(self.lang)
-        named: Found = {}
-        for opinion in post["opinions"]:
-            key = object_key(opinion.get("target") or opinion["object"])
-            home = homes.get(key, key)
-            ignored = ignore and any(k in ignore for k in (key, home, *language.singulars(key)))
-            if not ignored and opinion["object"].lower() not in language.placeholders:
-                named.setdefault(home, []).append(opinion)
-        return named
-
-    def _with_concepts(self, named: Found, ignore: Collection[str]) -> Found:
-        found = {key: list(opinions) for key, opinions in named.items()}
-        for key, opinions in named.items():
-            for concept in self.ontology.above.get(key, ()):
-                if concept not in ignore:
-                    found.setdefault(concept, []).extend(opinions)
-        return found
-
-    def _count(
-        self, text: str, named: Found, found: Found, author: int | None, period: str, group: str
-    ) -> None:
-        language, ontology = table_language(self.lang), self.ontology
-        singulars = {
-            key: present
-            for key in named
-            if (present := [s for s in language.singulars(key) if s in named])
-        }
-        keys = [key for key in named if key not in singulars]
-        near = neighbours_of(text, keys, ontology.homes(self.lang), language.placeholders)
-        for key, opinions in found.items():
-            counts = self._objects[key]
-            counts.mentions += 1
-            if author is not None:
-                counts.authors.add(author, EXACT_AUTHORS)
-            if key in ontology.members:
-                own = [k for k in keys if k == key or key in ontology.above.get(k, ())]
-                counts.neighbours.add({n for k in own for n in near.get(k, ()) if n[1] not in own})
-            elif key in near:
-                counts.neighbours.add(near[key])
-            for polarity in signs_of(opinions):
-                sign = counts.sign(polarity)
-                sign.counted.add(period, group)
-                if polarity != "neutral":
-                    note_reasons(sign, text, [o for o in opinions if o["polarity"] == polarity])
-                if key in ontology.members:
-                    is_shared = polarity not in signs_of(named.get(key, ()))
-                else:
-                    is_shared = key in singulars and any(
-                        polarity in signs_of(named[singular]) for singular in singulars[key]
-                    )
-                if is_shared:
-                    sign.sharing().add(period, group)
 
     def _fit_periods(self, finest: int) -> None:
         """Hours become days, months and years as the periods grow many."""

@@ -1,0 +1,1 @@
+"""Drafting an ontology from a tally, for a person to review."""
