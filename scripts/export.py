@@ -10,7 +10,7 @@ from objsent.labels.files import read_labels
 from objsent.training.calibration import calibrate
 from objsent.training.saving import export_tagger, save_pipeline
 
-_DEV_SETS = ("posts", "tweeteval", "targets", "election", "mams")
+_DEV_SETS = ("posts", "tweeteval", "umsab", "targets", "election", "mams")
 
 
 def main(trained: Path, dev: Path, out: Path, name: str = "objsent_custom") -> None:
@@ -20,7 +20,9 @@ def main(trained: Path, dev: Path, out: Path, name: str = "objsent_custom") -> N
     calibrate(nlp, [post for path in paths for post in read_labels(path)])
     library = get_model_meta(get_package_path("objsent_en"))
     nlp.meta.pop("performance", None)  # measured before export
-    nlp.meta.update(library, name=name, requirements=[f"objsent_en>={library['version']}"])
+    nlp.meta.update(
+        library, lang=nlp.lang, name=name, requirements=[f"objsent_en>={library['version']}"]
+    )
     save_pipeline(nlp, out)
     print(f"Saved {out}")
 

@@ -7,9 +7,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from objsent.tagging.cutting import MAX_WORDS, Pause, cut_windows
 from objsent.tagging.lattice import Lattice
 from objsent.tagging.tags import BEGIN, INSIDE, OTHER, TAG_COUNT
-from objsent.tagging.windows import MAX_WORDS, Pause, cut_windows
 from objsent.training.targets import window_targets
 from tests.conftest import need_training, post
 
@@ -41,7 +41,8 @@ def test_the_lattice_agrees_with_pytorch_crf(seed):
     with_ends[range(3), lengths - 1] += crf.end_transitions
     lattice = Lattice(with_ends.detach().numpy(), crf.transitions.detach().numpy(), lengths)
 
-    for row, (length, spans) in enumerate(zip(lengths, lattice.spans(0.05), strict=True)):
+    for row, length in enumerate(lengths):
+        spans = lattice.spans(0.05).get(row, [])
         paths = torch.tensor(list(itertools.product(range(TAG_COUNT), repeat=length)))
         repeated = emissions[row, :length].expand(len(paths), -1, -1)
         odds, paths = crf(repeated, paths, reduction="none").exp().detach().numpy(), paths.numpy()
@@ -81,3 +82,22 @@ def test_what_labels_do_not_say_stays_open(fast):
     del record["opinions"][0]["words"]
     no_object = everything - {BEGIN["object"], INSIDE["object"]}
     assert allowed_tags(fast, record) == [no_object, no_object, *objects]
+
+
+@pytest.mark.parametrize("width", [1, 2, 5, 11])
+def test_the_partition_function_agrees_with_pytorch_crf(width):
+    need_training()
+    import torch
+
+    from objsent.network.loss import log_partition
+    from objsent.network.network import _span_crf
+
+    torch.manual_seed(width)
+    crf, emissions = _span_crf(), torch.randn(3, width, TAG_COUNT)
+    lengths = torch.tensor([width, (width + 1) // 2, 1])
+    with_ends = emissions.clone()
+    with_ends[:, 0] += crf.start_transitions
+    with_ends[range(3), lengths - 1] += crf.end_transitions
+    real = torch.arange(width) < lengths[:, None]
+    expected = crf._compute_normalizer(emissions.transpose(0, 1), real.T)
+    assert torch.allclose(log_partition(with_ends, crf.transitions, lengths), expected, atol=1e-4)

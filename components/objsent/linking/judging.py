@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from objsent.annotations import Verdict
 from objsent.records import POLARITIES
-from objsent.tagging.candidates import Candidate, Link
+from objsent.tagging.candidates import Candidate, Link, mean_row
 from objsent.tagging.tags import Floats
 
 _SIGNS = ("positive", "negative")
@@ -17,7 +17,7 @@ _MAX_WORDS = 3
 
 def judge_by_heads(candidate: Candidate, scores: Floats, may_be_neutral: bool) -> list[Verdict]:
     """One verdict, or two when sure opinion words of both signs are about the object."""
-    odds = _odds(scores[candidate.start : candidate.end])
+    odds = _odds(candidate, scores)
     if may_be_neutral and odds["neutral"] == max(odds.values()):
         return [_verdict(candidate, "neutral", odds["neutral"], candidate.links)]
     sign, other = sorted(_SIGNS, key=odds.__getitem__, reverse=True)
@@ -40,7 +40,7 @@ def judge_target(mention: Candidate, scores: Floats | None) -> list[Verdict]:
     """A named target is there for sure, and may be neutral."""
     if scores is None:
         return judge_by_words(mention) or [_verdict(mention, "neutral", 0.5)]
-    odds = _odds(scores[mention.start : mention.end])
+    odds = _odds(mention, scores)
     polarity = max(reversed(POLARITIES), key=odds.__getitem__)
     return [_verdict(mention, polarity, odds[polarity])]
 
@@ -61,8 +61,8 @@ def _verdict(
     return Verdict(candidate.start, candidate.end, polarity, confidence, sorted(chosen))
 
 
-def _odds(scores: Floats) -> dict[str, float]:
-    means = (scores.sum(axis=0) / len(scores)).tolist()
+def _odds(span: Candidate, scores: Floats) -> dict[str, float]:
+    means = mean_row(scores, span.start, span.end)
     weights = [math.exp(mean - max(means)) for mean in means]
     return {label: w / sum(weights) for label, w in zip(POLARITIES, weights, strict=True)}
 

@@ -1,13 +1,21 @@
 """Making a network: from a saved spec, or afresh around a pretrained encoder."""
 
+import json
+from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 import torch
+from torch import Tensor, nn
 
 from objsent.network.encoders import GivenVectors, StaticEncoder, TransformerEncoder
 from objsent.network.network import FEATURE_WIDTH, Encoder, Network
+from objsent.network.vocabulary import lower_cased, prune_pieces
 
 _ATTENTION = "eager"  # on short texts and a CPU, the fused kernel's backward pass is far slower
+_MULTILINGUAL_ROWS = 100_000
+_PRUNED_ROWS = 32_000
+
+Spellings = Callable[[], Mapping[str, int]]  # words as the encoder will get them, with weights
 
 
 class Pretrained(NamedTuple):
@@ -16,7 +24,10 @@ class Pretrained(NamedTuple):
     pieces: bytes  # tokenizer.json
 
 
-def pretrained_transformer(name: str, dropout: float) -> Pretrained:
+def pretrained_transformer(
+    name: str, dropout: float, layers: int | None, spellings: Spellings, rows: int = _PRUNED_ROWS
+) -> Pretrained:
+    """`layers` keeps that many, evenly spaced. A multilingual vocabulary is cut to `spellings`."""
     from transformers import AutoModel
 
     model = AutoModel.from_pretrained(
@@ -27,21 +38,28 @@ def pretrained_transformer(name: str, dropout: float) -> Pretrained:
         dtype=torch.float32,
     )
     model.pooler = None
+    pieces, table = _pruned(_pieces(name), model.get_input_embeddings().weight, spellings, rows)
+    model.set_input_embeddings(nn.Embedding.from_pretrained(table, freeze=False))
+    model.config.vocab_size = len(table)
+    encoder = TransformerEncoder(model, FEATURE_WIDTH)
+    if layers:
+        encoder.keep_layers(layers)
     settings = {"kind": "transformer", "name": name, "config": model.config.to_diff_dict()}
-    return Pretrained(settings, TransformerEncoder(model, FEATURE_WIDTH), _pieces(name))
+    return Pretrained(settings, encoder, pieces)
 
 
-def pretrained_vectors(name: str, width: int) -> Pretrained:
+def pretrained_vectors(name: str, width: int, spellings: Spellings) -> Pretrained:
     """Static vectors: the principal components of an encoder's input embeddings."""
     from transformers import AutoModel
 
-    table = AutoModel.from_pretrained(name).get_input_embeddings().weight.detach().float()
+    table = AutoModel.from_pretrained(name).get_input_embeddings().weight.float()
+    pieces, table = _pruned(lower_cased(_pieces(name)), table, spellings, _PRUNED_ROWS)
     table = table - table.mean(dim=0)
     vectors = table @ torch.linalg.svd(table, full_matrices=False).Vh[:width].T
     encoder = StaticEncoder(*vectors.shape)
     encoder.vectors.weight.data = vectors * (0.4 / vectors.std())
     settings = {"kind": "static", "name": name, "rows": len(vectors), "width": encoder.width}
-    return Pretrained(settings, encoder, _pieces(name))
+    return Pretrained(settings, encoder, pieces)
 
 
 def given_vectors(width: int) -> Pretrained:
@@ -77,3 +95,12 @@ def _pieces(name: str) -> bytes:
     from transformers import AutoTokenizer
 
     return str(AutoTokenizer.from_pretrained(name).backend_tokenizer.to_str()).encode()
+
+
+def _pruned(pieces: bytes, table: Tensor, spellings: Spellings, size: int) -> tuple[bytes, Tensor]:
+    if len(table) < _MULTILINGUAL_ROWS or json.loads(pieces)["model"]["type"] != "Unigram":
+        return pieces, table.detach()
+    if not (wanted := spellings()):
+        return pieces, table.detach()
+    pieces, rows = prune_pieces(pieces, wanted, size)
+    return pieces, table.detach()[rows]

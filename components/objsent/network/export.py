@@ -12,18 +12,31 @@ import torch
 from onnx import numpy_helper
 from onnxruntime.quantization import QuantType, quantize_dynamic
 
+from objsent.network.encoders import TransformerEncoder
+from objsent.network.fused_attention import fused_attention
 from objsent.network.network import Network
 from objsent.tagging.batch import Heads, Inputs
 
 _TRANSPOSED = ".T"
 _MIN_QUANTIZED_SIZE = 32_768  # smaller matrices cost little time, and include the heads
-_AXES = {"pieces": {1: "pieces"}, "piece_words": {1: "pieces"}, "features": {1: "words"}}
+_AXES = {
+    "pieces": {1: "pieces"},
+    "piece_words": {1: "pieces"},
+    "features": {1: "words"},
+    "lengths": {},
+}
 
 
 def export_graph(network: Network, example: Inputs) -> bytes:
-    """`example` is any one window."""
+    """`example` is any one window.
+
+    A transformer's graph has int8 products and reads one window a call. Any other is too small to
+    gain from that: it reads batches, and only its vectors are int8.
+    """
+    is_large = isinstance(network.encoder, TransformerEncoder)
+    rows = {} if is_large else {0: "rows"}
     buffer = io.BytesIO()
-    with warnings.catch_warnings(action="ignore"):
+    with warnings.catch_warnings(action="ignore"), fused_attention(network):
         # The tracing exporter, since only it writes an LSTM of any length as one operator.
         torch.onnx.export(
             network.cpu().eval(),
@@ -31,7 +44,7 @@ def export_graph(network: Network, example: Inputs) -> bytes:
             buffer,  # type: ignore[arg-type]
             input_names=list(Inputs._fields),
             output_names=list(Heads._fields),
-            dynamic_axes=_AXES,
+            dynamic_axes={name: rows | axes for name, axes in _AXES.items()},
             opset_version=17,
             do_constant_folding=False,
             keep_initializers_as_inputs=True,
@@ -40,7 +53,7 @@ def export_graph(network: Network, example: Inputs) -> bytes:
     model = onnx.load_from_string(buffer.getvalue())
     del model.graph.input[len(Inputs._fields) :]
     _fold_transposes(model.graph)
-    return _quantize(model)
+    return _quantize(model, ["MatMul", "Gather"] if is_large else ["Gather"])
 
 
 def read_weights(graph: bytes, names: Iterable[str]) -> dict[str, torch.Tensor]:
@@ -75,9 +88,9 @@ def _fold_transposes(graph: onnx.GraphProto) -> None:
         node.input[:] = [renamed.get(name, name) for name in node.input]
 
 
-def _quantize(model: onnx.ModelProto) -> bytes:
+def _quantize(model: onnx.ModelProto, operators: list[str]) -> bytes:
     large = {t.name for t in model.graph.initializer if len(t.raw_data) >= 4 * _MIN_QUANTIZED_SIZE}
-    nodes = [node.name for node in model.graph.node if large & set(node.input)]
+    nodes = [n.name for n in model.graph.node if n.op_type in operators and large & set(n.input)]
     logging.disable(logging.WARNING)  # it advises steps that would rename the weights
     try:
         with tempfile.TemporaryDirectory() as folder:
@@ -85,11 +98,12 @@ def _quantize(model: onnx.ModelProto) -> bytes:
             quantize_dynamic(
                 model,
                 path,
-                op_types_to_quantize=["MatMul", "Gather"],
+                op_types_to_quantize=operators,
                 nodes_to_quantize=nodes,
                 per_channel=True,
                 reduce_range=True,  # full 8-bit products overflow on x86 without VNNI
                 weight_type=QuantType.QInt8,
+                extra_options={"DefaultTensorType": onnx.TensorProto.FLOAT},
             )
             return path.read_bytes()
     finally:

@@ -3,23 +3,21 @@
 import torch
 from torch import Tensor
 from torch.nn import functional
-from torchcrf import CRF
 
-from objsent.tagging.tags import FORBIDDEN, OTHER
+from objsent.tagging.tags import FORBIDDEN
 
 _POST_WEIGHT = 0.7
+_NEVER = -10_000.0
 
 
-def batch_loss(
-    crf: CRF, heads: tuple[Tensor, ...], targets: tuple[Tensor, ...], lengths: Tensor
-) -> Tensor:
+def batch_loss(heads: tuple[Tensor, ...], targets: tuple[Tensor, ...], lengths: Tensor) -> Tensor:
     """The mean loss of a window. Tensors are in the order of `Heads` and `Targets`."""
     emissions, polarity, links, post, transitions = heads
     allowed, teacher_tags, teacher_transitions, true_polarity, true_links, true_post = targets
 
     masked = emissions + ~allowed * FORBIDDEN
-    all_paths, allowed_paths = _log_partition(
-        crf, torch.cat([emissions, masked]), lengths.repeat(2)
+    all_paths, allowed_paths = log_partition(
+        torch.cat([emissions, masked]), transitions, lengths.repeat(2)
     ).chunk(2)
     # Cross-entropy with a teacher's distribution over paths needs only its expected counts.
     teacher_paths = (teacher_tags * emissions).sum(dim=(1, 2))
@@ -33,15 +31,19 @@ def batch_loss(
     return (tag_loss + polarity_loss + link_loss + _POST_WEIGHT * post_loss) / len(lengths)
 
 
-def _log_partition(crf: CRF, emissions: Tensor, lengths: Tensor) -> Tensor:
-    """The log of all paths' summed weight: any one path's score less its log-probability."""
-    position = torch.arange(emissions.shape[1], device=lengths.device)
-    real = position < lengths[:, None]
-    path_score = (emissions[:, :, OTHER] * real).sum(dim=1)
-    path_score = path_score + (lengths - 1) * crf.transitions[OTHER, OTHER]
-    # The network has added the start and end scores already, and pytorch-crf adds them again.
-    first, last = (position == 0)[:, None], (position == lengths[:, None] - 1)[:, :, None]
-    bare = emissions - first * crf.start_transitions - last * crf.end_transitions
-    path = torch.full(real.shape, OTHER, device=lengths.device)
-    result: Tensor = path_score - crf(bare, path, mask=real, reduction="none")
-    return result
+def log_partition(emissions: Tensor, transitions: Tensor, lengths: Tensor) -> Tensor:
+    """The log of all paths' summed weight. `transitions` is (tags, tags) or (rows, 1, tags, tags).
+
+    Neighbouring steps are multiplied in pairs, so 64 words take six rounds where pytorch-crf's
+    forward algorithm takes 64.
+    """
+    _, width, tags = emissions.shape
+    stay = (1 - torch.eye(tags, device=lengths.device)) * _NEVER
+    position = torch.arange(width, device=lengths.device)[:, None, None]
+    steps = emissions[:, :, None, :] + transitions * (position > 0)
+    steps = torch.where(position < lengths[:, None, None, None], steps, stay)
+    while steps.shape[1] > 1:
+        paired = steps.shape[1] // 2 * 2
+        products = steps[:, 0:paired:2, :, :, None] + steps[:, 1:paired:2, None, :, :]
+        steps = torch.cat([products.logsumexp(dim=3), steps[:, paired:]], dim=1)
+    return steps[:, 0, 0].logsumexp(dim=1)

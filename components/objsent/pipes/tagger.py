@@ -13,12 +13,14 @@ from thinc.api import Model, Optimizer
 from objsent.errors import InputError
 from objsent.locations import pipeline_folder
 from objsent.pipes.stored import Files, Stored, read_files
+from objsent.records import POLARITIES
 
 if TYPE_CHECKING:
     from objsent.tagging.batch import Heads
-    from objsent.tagging.reader import Reader, Window
+    from objsent.tagging.reader import Reader
     from objsent.tagging.runner import Runner
     from objsent.tagging.spec import Spec
+    from objsent.tagging.windows import Windows
 
 FACTORY = "objsent_tagger"
 
@@ -72,16 +74,19 @@ class Tagger(Stored):
             self.set_annotations(batch, self.predict(batch))
             yield from batch
 
-    def windows(self, docs: Sequence[Doc]) -> list["Window"]:
+    def windows(self, docs: Sequence[Doc]) -> "Windows":
         from objsent.tagging.reader import Reader
+        from objsent.tagging.word_types import WordTypes
 
         if self._reader is None:
-            self._reader = Reader(self.spec.features, self.runner.pieces, self.runner.idf)
+            self._reader = Reader(
+                self.spec.features, WordTypes(self.runner.pieces), self.runner.idf
+            )
         return self._reader.windows(docs)
 
-    def predict(self, docs: Sequence[Doc]) -> Iterator[tuple[list["Window"], "Heads"]]:
+    def predict(self, docs: Sequence[Doc]) -> Iterator[tuple["Windows", "Heads"]]:
         windows = self.windows(docs)
-        outputs: Iterator[tuple[list[Window], Heads]] = self.model.predict((docs, windows))
+        outputs: Iterator[tuple[Windows, Heads]] = self.model.predict((docs, windows))
         return outputs
 
     def initialize(
@@ -116,13 +121,13 @@ class Tagger(Stored):
         from objsent.training.targets import window_targets
 
         losses = {} if losses is None else losses
-        if not self.is_trainable:
-            return losses
         examples = list(examples)
+        if not self.is_trainable or not examples:
+            return losses
         docs = [example.predicted for example in examples]
         posts = [labels_of(example.reference) for example in examples]
         windows = self.windows(docs)
-        owners = [window.doc for window in windows]
+        owners = windows.docs.tolist()
         known = [
             window_targets(
                 posts[w.doc], docs[w.doc], w, owners.count(w.doc) == 1, self._neutral_objects
@@ -150,12 +155,12 @@ class Tagger(Stored):
         self.restore(read_files(pipeline_folder(pipeline) / FACTORY))
 
     def set_annotations(
-        self, docs: Sequence[Doc], outputs: Iterable[tuple[list["Window"], "Heads"]]
+        self, docs: Sequence[Doc], outputs: Iterable[tuple["Windows", "Heads"]]
     ) -> None:
         from objsent.tagging.candidates import write_candidates
         from objsent.tagging.decoding import decode
 
-        readings = decode(docs, outputs, self.spec.calibration)
+        readings = decode(list(map(len, docs)), outputs, self.spec.calibration)
         for doc, reading in zip(docs, readings, strict=True):
             write_candidates(doc, reading.candidates, reading.polarity)
-            doc.cats.update(reading.cats())
+            doc.cats.update(zip(POLARITIES, reading.post_odds, strict=True))

@@ -50,3 +50,10 @@ def candidates_of(doc: Doc, key: str) -> list[Candidate]:
 def polarity_scores_of(doc: Doc, key: str) -> Floats | None:
     data = read_attr(doc, key, "polarity")
     return None if data is None else np.frombuffer(data, np.float32).reshape(-1, len(POLARITIES))
+
+
+def mean_row(scores: Floats, start: int, end: int) -> list[float]:
+    """The mean of a span's scores. Most spans are one word, which needs no arithmetic."""
+    row = scores[start] if end == start + 1 else scores[start:end].sum(axis=0) / (end - start)
+    means: list[float] = row.tolist()
+    return means

@@ -1,63 +1,66 @@
 """From the network's scores to calibrated candidates and post polarity."""
 
 import math
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
-from spacy.tokens import Doc
 
 from objsent.records import POLARITIES
 from objsent.tagging.batch import Heads
-from objsent.tagging.candidates import Candidate, Link
+from objsent.tagging.candidates import Candidate, Link, mean_row
 from objsent.tagging.lattice import Lattice, TaggedSpan
-from objsent.tagging.reader import Window
 from objsent.tagging.spec import Calibration
 from objsent.tagging.tags import Floats
+from objsent.tagging.windows import Windows
 
 _FLOOR = 0.1  # less likely spans are not worth the linker's time
 _NEUTRAL = POLARITIES.index("neutral")
 
 
-@dataclass
-class Reading:
+class Reading(NamedTuple):
     """All that the network found in one Doc."""
 
-    polarity: Floats
-    candidates: list[Candidate] = field(default_factory=list)
-    window_odds: dict[int, Floats] = field(default_factory=dict)  # by first token
-
-    def cats(self) -> dict[str, float]:
-        """The windows' mean, in which neutral filler counts for little. No words is neutral."""
-        if not self.window_odds:
-            return {label: float(label == "neutral") for label in POLARITIES}
-        odds = [self.window_odds[token] for token in sorted(self.window_odds)]
-        if len(odds) > 1:
-            odds = [np.average(odds, axis=0, weights=[1.01 - row[_NEUTRAL] for row in odds])]
-        return dict(zip(POLARITIES, odds[0].tolist(), strict=True))
+    candidates: Sequence[Candidate]
+    polarity: Floats  # (tokens, 3): each token's scores as an object
+    post_odds: list[float]
 
 
 def decode(
-    docs: Sequence[Doc], outputs: Iterable[tuple[list[Window], Heads]], calibration: Calibration
-) -> list[Reading]:
-    readings = [Reading(np.zeros((len(doc), len(POLARITIES)), np.float32)) for doc in docs]
+    sizes: Sequence[int], outputs: Iterable[tuple[Windows, Heads]], calibration: Calibration
+) -> Iterator[Reading]:
+    """`sizes` are the lengths of the Docs.
+
+    A post's odds are its windows' mean, in which neutral filler counts for little.
+    """
+    firsts = np.cumsum([0, *sizes])
+    polarity = np.zeros((firsts[-1], len(POLARITIES)), np.float32)
+    post_odds = np.zeros((len(sizes), len(POLARITIES)))
+    candidates: dict[int, list[Candidate]] = defaultdict(list)
     for windows, heads in outputs:
-        lengths = np.array([len(window.tokens) for window in windows])
-        spans = Lattice(heads.tags, heads.transitions, lengths).spans(_FLOOR)
-        polarity = heads.polarity * calibration.polarity_scale + calibration.polarity_shifts
-        post_odds = softmax(heads.post * calibration.post_scale + calibration.post_shifts)
-        for row, window in enumerate(windows):
-            reading, own = readings[window.doc], slice(window.own.start, window.own.stop)
-            reading.polarity[window.tokens[own]] = polarity[row, own]
-            reading.window_odds[window.tokens[own.start]] = post_odds[row]
-            reading.candidates += [
-                _candidate(span, spans[row], window.tokens, heads.links[row], calibration)
-                for span in spans[row]
-                if span.label == "object" and span.start in window.own
-            ]
-    for reading in readings:
-        reading.candidates.sort()
-    return readings
+        own = windows.own()
+        tokens = windows.tokens[windows.words]
+        scores = heads.polarity[own] * calibration.polarity_scale + calibration.polarity_shifts
+        polarity[(firsts[windows.docs, None] + tokens)[own]] = scores
+        odds = softmax(heads.post * calibration.post_scale + calibration.post_shifts)
+        np.add.at(post_odds, windows.docs, odds * (1.01 - odds[:, _NEUTRAL, None]))
+        docs = windows.docs.tolist()
+        for row, spans in (
+            Lattice(heads.tags, heads.transitions, windows.lengths).spans(_FLOOR).items()
+        ):
+            for span in spans:
+                if span.label == "object" and own[row, span.start]:
+                    found = _candidate(
+                        span, spans, tokens[row].tolist(), heads.links[row], calibration
+                    )
+                    candidates[docs[row]].append(found)
+    post_odds[~post_odds.any(axis=1), _NEUTRAL] = 1  # a post without words
+    post_odds /= post_odds.sum(axis=1, keepdims=True)
+    bounds = pairwise(firsts.tolist())
+    for doc, ((start, end), shares) in enumerate(zip(bounds, post_odds.tolist(), strict=True)):
+        yield Reading(sorted(candidates.get(doc, ())), polarity[start:end], shares)
 
 
 def _candidate(
@@ -67,7 +70,7 @@ def _candidate(
     link_scores: Floats,
     calibration: Calibration,
 ) -> Candidate:
-    scores = (link_scores[span.start : span.end].sum(axis=0) / (span.end - span.start)).tolist()
+    scores = mean_row(link_scores, span.start, span.end)
     links = [
         Link(
             tokens[start],

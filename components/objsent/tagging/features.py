@@ -1,8 +1,10 @@
 """Word features. Each gives every token a small whole number, and 0 means nothing to say."""
 
 from collections.abc import Iterable, Sequence
+from itertools import accumulate
 
 import numpy as np
+from numpy.typing import ArrayLike
 from spacy.attrs import NORM, POS
 from spacy.parts_of_speech import IDS as PARTS_OF_SPEECH
 from spacy.tokens import Doc
@@ -33,28 +35,42 @@ def shape_value(text: str, kind: Kind) -> int:
     return 4 * _KIND_VALUES[kind] + cases.index(True)
 
 
-def feature_rows(doc: Doc, features: Sequence[str], shapes: Sequence[int], idf: bytes) -> Ints:
-    """(tokens, columns) of row numbers in the network's feature table."""
-    rows = np.zeros((len(doc), column_count(features)), np.int64)
+def feature_rows(
+    docs: Sequence[Doc], features: Sequence[str], shapes: ArrayLike, idf: bytes
+) -> Ints:
+    """(all tokens, columns) of row numbers in the network's feature table."""
+    firsts = list(accumulate(map(len, docs), initial=0))
+    rows = np.zeros((firsts.pop(), column_count(features)), np.int64)
     column = 0
     for name in features:
+        columns = rows[:, column : (column := column + COLUMNS[name])]
         if name == "shape":
-            rows[:, column] = shapes
+            columns[:, 0] = shapes
         elif name == "shifters":
-            for shifter in shifters.shifters_of(doc):
-                value = 1 + shifters.KINDS.index(shifter.kind)
-                rows[shifter.start : shifter.end, column] = value
-                rows[shifter.scope_start : shifter.scope_end, column + 1] |= 1 << (value - 1)
+            _mark_shifters(docs, firsts, columns)
         elif name == "lexicon":
-            for match in matches_of(doc):
-                strength = min(int(2 * abs(match.score)), 6)
-                rows[match.start : match.end, column] = 1 + 2 * strength + (match.score > 0)
+            for first, doc in zip(firsts, docs, strict=True):
+                for match in matches_of(doc):
+                    value = 1 + 2 * min(int(2 * abs(match.score)), 6) + (match.score > 0)
+                    columns[first + match.start : first + match.end] = value
         elif name == "pos":
-            rows[:, column] = [_POS_VALUES[pos] for pos in doc.to_array(POS).tolist()]
+            columns[:, 0] = [_POS_VALUES[pos] for doc in docs for pos in doc.to_array(POS).tolist()]
         else:
-            rows[:, column : column + 3] = _tfidf(doc, idf)
-        column += COLUMNS[name]
+            columns[:] = np.concatenate([_tfidf(doc, idf) for doc in docs])
     return rows + VALUES_PER_COLUMN * np.arange(column)
+
+
+def _mark_shifters(docs: Sequence[Doc], firsts: list[int], columns: Ints) -> None:
+    """The kind of shifter that a token is, and a bit for each kind whose scope it is in."""
+    kinds, scopes = bytearray(len(columns)), bytearray(len(columns))
+    for first, doc in zip(firsts, docs, strict=True):
+        for shifter in shifters.shifters_of(doc):
+            kind = shifters.KINDS.index(shifter.kind)
+            for token in range(first + shifter.start, first + shifter.end):
+                kinds[token] = 1 + kind
+            for token in range(first + shifter.scope_start, first + shifter.scope_end):
+                scopes[token] |= 1 << kind
+    columns[:, 0], columns[:, 1] = kinds, scopes
 
 
 def fit_idf(docs: Iterable[Doc]) -> bytes:

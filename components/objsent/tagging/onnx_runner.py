@@ -9,9 +9,9 @@ from spacy.tokens import Doc
 
 from objsent.errors import InputError
 from objsent.pipes.stored import Files
-from objsent.tagging.batch import Heads, Inputs, stack
-from objsent.tagging.reader import Window, collate
-from objsent.tagging.runner import Runner, by_length
+from objsent.tagging.batch import PADDING, Heads, Inputs, stack
+from objsent.tagging.runner import Runner
+from objsent.tagging.windows import Windows
 
 NETWORK_FILE = "network.onnx"
 _GROUP = 64
@@ -27,16 +27,15 @@ class OnnxRunner(Runner):
     def __getstate__(self) -> dict[str, Any]:
         return {**self.__dict__, "_sessions": {}}
 
-    def run(
-        self, docs: Sequence[Doc], windows: Sequence[Window]
-    ) -> Iterator[tuple[list[Window], Heads]]:
-        """One window a call: int8 scales come from the input, so neighbours would change them."""
+    def run(self, docs: Sequence[Doc], windows: Windows) -> Iterator[tuple[Windows, Heads]]:
         session = self._session()
-        for group in by_length(windows, _GROUP):
-            outputs = [session.run(None, _feed(window)) for window in group]
-            *heads, transitions = zip(*outputs, strict=True)
-            tags, polarity, links, post = (stack([row[0] for row in head]) for head in heads)
-            yield group, Heads(tags, polarity, links, post, transitions[0])
+        takes_batches = session.get_inputs()[0].shape[0] != 1
+        for group in windows.by_length(_GROUP):
+            inputs = group.inputs()
+            if takes_batches:
+                yield group, Heads(*session.run(None, inputs._asdict()))
+            else:  # its int8 scales come from the input, so neighbours would change them
+                yield group, _stacked([session.run(None, row) for row in _rows(inputs)])
 
     def dump(self) -> Files:
         return {**super().dump(), NETWORK_FILE: self._graph}
@@ -63,5 +62,19 @@ class OnnxRunner(Runner):
         return self._sessions[os.getpid()]
 
 
-def _feed(window: Window) -> dict[str, Any]:
-    return dict(zip(Inputs._fields, collate([window]), strict=True))
+def _rows(inputs: Inputs) -> Iterator[dict[str, Any]]:
+    """Each window by itself, without its padding."""
+    counts = (inputs.piece_words != PADDING).sum(axis=1).tolist()
+    for row, (pieces, words) in enumerate(zip(counts, inputs.lengths.tolist(), strict=True)):
+        yield Inputs(
+            inputs.pieces[row, None, :pieces],
+            inputs.piece_words[row, None, :pieces],
+            inputs.features[row, None, :words],
+            inputs.lengths[row, None],
+        )._asdict()
+
+
+def _stacked(outputs: list[list[Any]]) -> Heads:
+    *heads, transitions = zip(*outputs, strict=True)
+    tags, polarity, links, post = (stack([row[0] for row in head]) for head in heads)
+    return Heads(tags, polarity, links, post, transitions[0])

@@ -12,10 +12,10 @@ from thinc.api import Model, Shim
 from objsent.errors import InputError
 from objsent.pipes.stored import Files
 from objsent.tagging.batch import Heads
-from objsent.tagging.reader import Window
 from objsent.tagging.spec import FORMAT_VERSION, Calibration, Spec
+from objsent.tagging.windows import Windows
 
-RunnerModel = Model[tuple[Sequence[Doc], Sequence[Window]], Iterator[tuple[list[Window], Heads]]]
+RunnerModel = Model[tuple[Sequence[Doc], Windows], Iterator[tuple[Windows, Heads]]]
 
 
 class Runner(Shim):
@@ -27,9 +27,7 @@ class Runner(Shim):
         self.pieces = b""
         self.idf = b""
 
-    def run(
-        self, docs: Sequence[Doc], windows: Sequence[Window]
-    ) -> Iterator[tuple[list[Window], Heads]]:
+    def run(self, docs: Sequence[Doc], windows: Windows) -> Iterator[tuple[Windows, Heads]]:
         """Yield the windows in groups, in any order, each with its outputs."""
         raise NotImplementedError
 
@@ -46,12 +44,6 @@ class Runner(Shim):
         self.spec = Spec(**{**fields, "calibration": Calibration(**fields["calibration"])})
         self.pieces = files.get("pieces.json", b"")
         self.idf = files.get("idf.bin", b"")
-
-
-def by_length(windows: Sequence[Window], size: int) -> Iterator[list[Window]]:
-    """Groups of windows of like length, which need little padding."""
-    ordered = sorted(windows, key=lambda window: len(window.tokens))
-    return (ordered[start : start + size] for start in range(0, len(ordered), size))
 
 
 def runner_model(runner: Runner, layers: Sequence[Model[Any, Any]] = ()) -> RunnerModel:

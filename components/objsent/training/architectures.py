@@ -8,6 +8,7 @@ from thinc.api import Model
 
 from objsent.extras import require_train_extra
 from objsent.tagging.runner import runner_model
+from objsent.training.corpora import spellings_in
 
 
 @registry.architectures("objsent.TorchTagger.v1")
@@ -22,25 +23,36 @@ def make_torch_tagger(
 
 
 @registry.architectures("objsent.TransformerEncoder.v1")
-def make_transformer_encoder(name: str, dropout: float = 0.0, frozen_layers: int = 0) -> Any:
-    """A BERT, RoBERTa or XLM-R model from the Hugging Face hub or a folder. Can be exported."""
+def make_transformer_encoder(
+    name: str,
+    dropout: float = 0.0,
+    frozen_layers: int = 0,
+    layers: int | None = None,
+    texts: str | None = None,
+) -> Any:
+    """A BERT, RoBERTa or XLM-R model from the Hugging Face hub or a folder. Can be exported.
+
+    `layers` keeps that many. A multilingual model keeps only the word pieces of `texts`, a folder
+    of training files.
+    """
     require_train_extra()
     from objsent.network.build import pretrained_transformer
     from objsent.training.torch_runner import EncoderChoice
 
     return EncoderChoice(
-        partial(pretrained_transformer, name, dropout), frozen_layers=frozen_layers
+        partial(pretrained_transformer, name, dropout, layers, partial(spellings_in, texts)),
+        frozen_layers=frozen_layers,
     )
 
 
 @registry.architectures("objsent.StaticEncoder.v1")
-def make_static_encoder(name: str, width: int) -> Any:
+def make_static_encoder(name: str, width: int, texts: str | None = None) -> Any:
     """Static vectors taken from that model's input embeddings. Can be exported."""
     require_train_extra()
     from objsent.network.build import pretrained_vectors
     from objsent.training.torch_runner import EncoderChoice
 
-    return EncoderChoice(partial(pretrained_vectors, name, width))
+    return EncoderChoice(partial(pretrained_vectors, name, width, partial(spellings_in, texts)))
 
 
 @registry.architectures("objsent.SpacyEncoder.v1")

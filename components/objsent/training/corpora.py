@@ -2,6 +2,8 @@
 
 import gc
 import random
+import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
@@ -16,6 +18,7 @@ from objsent.records import PostRecord
 from objsent.sources.lines import read_lines
 
 Corpus = Callable[[Language], Iterable[Example]]
+_SPELLING = re.compile(r" \w+|[^\w\s]")
 
 
 def make_example(nlp: Language, post: PostRecord) -> Example:
@@ -50,6 +53,13 @@ def make_mixture_reader(folder: Path, shares: dict[str, float], seed: int) -> Co
                 yield make_example(nlp, next(stream))
 
     return read
+
+
+def spellings_in(folder: str | None) -> Counter[str]:
+    """The words of a folder of training files, each after a space, and their punctuation."""
+    files = sorted(Path(folder).glob("*.jsonl")) if folder else []
+    texts = {post["text"] for path in files for post in read_labels(path)}
+    return Counter(word for text in sorted(texts) for word in _SPELLING.findall(f" {text}"))
 
 
 def _shuffled(path: Path, rng: random.Random) -> Iterator[PostRecord]:

@@ -12,8 +12,8 @@ from objsent.records import PostRecord
 from objsent.tagging.batch import Heads
 from objsent.tagging.decoding import softmax
 from objsent.tagging.lattice import Lattice
-from objsent.tagging.reader import Window
 from objsent.tagging.tags import FORBIDDEN
+from objsent.tagging.windows import Windows
 from objsent.training.saving import tagger_of
 from objsent.training.targets import pack_teacher, window_targets
 
@@ -42,13 +42,12 @@ def teach(nlp: Language, posts: Iterable[PostRecord]) -> Iterator[PostRecord]:
             yield post
 
 
-def _odds(windows: list[Window], heads: Heads, allowed: list[np.ndarray]) -> Iterator[str]:
+def _odds(windows: Windows, heads: Heads, allowed: list[np.ndarray]) -> Iterator[str]:
     emissions = heads.tags.copy()
     for row, mask in enumerate(allowed):
         emissions[row, : len(mask)] += ~mask * FORBIDDEN
-    lengths = np.array([len(window.tokens) for window in windows])
-    lattice = Lattice(emissions, heads.transitions, lengths)
+    lattice = Lattice(emissions, heads.transitions, windows.lengths)
     polarity, post = softmax(heads.polarity), softmax(heads.post)
-    for row, length in enumerate(lengths):
+    for row, length in enumerate(windows.lengths):
         tags = lattice.marginals[row, :length]
         yield pack_teacher(tags, lattice.transition_counts(row), polarity[row, :length], post[row])

@@ -12,13 +12,12 @@ from objsent.network.export import export_graph
 from objsent.pipes.stored import Files
 from objsent.pipes.tagger import FACTORY, Tagger
 from objsent.tagging.onnx_runner import NETWORK_FILE
-from objsent.tagging.reader import collate
 from objsent.tagging.runner import Runner
 
 
 def exported_files(nlp: Language, tagger: Tagger) -> Files:
     """The files of an ONNX runner for a tagger that runs on torch."""
-    example = collate(tagger.windows([nlp.make_doc("any few words")]))
+    example = tagger.windows([nlp.make_doc("any few words")]).inputs()
     return {
         **Runner.dump(tagger.runner),
         NETWORK_FILE: export_graph(tagger.runner.network, example),

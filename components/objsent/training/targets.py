@@ -10,8 +10,8 @@ from spacy.tokens import Doc
 from objsent.errors import InputError
 from objsent.records import POLARITIES, OpinionRecord, PostRecord, WordsRecord, objects_of
 from objsent.tagging.batch import Targets
-from objsent.tagging.reader import Window
 from objsent.tagging.tags import BEGIN, INSIDE, OTHER, TAG_COUNT, Floats
+from objsent.tagging.windows import Window
 
 _OBJECT_TAGS = [BEGIN["object"], INSIDE["object"]]
 _WORD_TAGS = [tag for tag in range(TAG_COUNT) if tag not in (OTHER, *_OBJECT_TAGS)]

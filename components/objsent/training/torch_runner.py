@@ -13,13 +13,14 @@ from thinc.api import Model, Optimizer, get_torch_default_device, torch2xp, xp2t
 from objsent.network.build import Pretrained, empty_encoder, freeze_bottom, given_vectors
 from objsent.network.loss import batch_loss
 from objsent.network.network import Network
+from objsent.network.precision import mixed_precision
 from objsent.pipes.stored import Files
 from objsent.tagging.batch import Heads, Targets, stack
 from objsent.tagging.features import VALUES_PER_COLUMN, column_count
 from objsent.tagging.onnx_runner import NETWORK_FILE
-from objsent.tagging.reader import Window, collate
-from objsent.tagging.runner import Runner, by_length
+from objsent.tagging.runner import Runner
 from objsent.tagging.spec import Spec
+from objsent.tagging.windows import Windows
 
 _WEIGHTS_FILE = "weights.safetensors"
 _OUTER_FILE = "encoder.bin"
@@ -62,34 +63,32 @@ class TorchRunner(Runner):
         self.spec = dataclasses.replace(self._fresh_spec, encoder=settings)
         self._build(self.spec, encoder)
 
-    def run(
-        self, docs: Sequence[Doc], windows: Sequence[Window]
-    ) -> Iterator[tuple[list[Window], Heads]]:
+    def run(self, docs: Sequence[Doc], windows: Windows) -> Iterator[tuple[Windows, Heads]]:
         self.network.eval()
-        with _mixed_precision():
+        with mixed_precision(get_torch_default_device()):
             vectors = self._encoder.outer.predict(list(docs)) if self._encoder.outer else None
         tensors = None if vectors is None else [xp2torch(array) for array in vectors]
-        for group in by_length(windows, _GROUP):
-            with torch.no_grad(), _mixed_precision():
+        for group in windows.by_length(_GROUP):
+            with torch.no_grad(), mixed_precision(get_torch_default_device()):
                 heads = self.network(*self._inputs(group, tensors))
             yield group, Heads(*(head.detach().cpu().numpy() for head in heads))
 
     def learn(
-        self, docs: Sequence[Doc], windows: Sequence[Window], known: Sequence[Targets], drop: float
+        self, docs: Sequence[Doc], windows: Windows, known: Sequence[Targets], drop: float
     ) -> float:
         """Add one batch's gradients; return its loss."""
         self.network.train()
         self.network.dropout.p = drop
         tensors = None
         if self._encoder.outer is not None:
-            with _mixed_precision():
+            with mixed_precision(get_torch_default_device()):
                 vectors, backprop = self._encoder.outer.begin_update(list(docs))
             tensors = [xp2torch(array, requires_grad=True) for array in vectors]
         inputs = self._inputs(windows, tensors)
-        with _mixed_precision():
+        with mixed_precision(get_torch_default_device()):
             heads = self.network(*inputs)
         targets = tuple(_tensor(stack(arrays)) for arrays in zip(*known, strict=True))
-        loss = batch_loss(self.network.crf, heads, targets, inputs[-1])
+        loss = batch_loss(heads, targets, inputs[-1])
         loss.backward()
         if tensors is not None:
             backprop([torch2xp(torch.zeros_like(t) if t.grad is None else t.grad) for t in tensors])
@@ -162,10 +161,8 @@ class TorchRunner(Runner):
     def _weights(self) -> dict[str, torch.Tensor]:
         return {name: t.cpu().contiguous() for name, t in self.network.state_dict().items()}
 
-    def _inputs(
-        self, windows: Sequence[Window], vectors: list[torch.Tensor] | None
-    ) -> list[torch.Tensor]:
-        inputs = [_tensor(array) for array in collate(windows)]
+    def _inputs(self, windows: Windows, vectors: list[torch.Tensor] | None) -> list[torch.Tensor]:
+        inputs = [_tensor(array) for array in windows.inputs()]
         if vectors is not None:
             rows = [vectors[window.doc][window.tokens] for window in windows]
             inputs[0] = torch.nn.utils.rnn.pad_sequence(rows, batch_first=True)
@@ -181,13 +178,3 @@ def _to_full_precision(module: torch.nn.Module, inputs: Any, output: Any) -> Non
     for name, value in list(output.items()):
         if isinstance(value, torch.Tensor):
             output[name] = value.float()
-
-
-def _mixed_precision() -> torch.autocast:
-    """bfloat16 trains about three times faster on hardware that has it, and slower elsewhere."""
-    device = get_torch_default_device().type
-    if device == "cuda":
-        native = torch.cuda.is_bf16_supported(including_emulation=False)
-    else:
-        native = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
-    return torch.autocast(device, torch.bfloat16, enabled=native)
