@@ -13,7 +13,7 @@ from objsent.sources.posts import read_posts
 TEXTS = ["Good tea, bad cake", "Nice café"]
 
 
-def texts_of(tmp_path, name, content, encoding="utf-8-sig", **columns):
+def texts_of(tmp_path, name, content, encoding="", **columns):
     (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
     return [post.text for post in read_posts(tmp_path / name, Columns(**columns), encoding)]
 

@@ -19,7 +19,6 @@ from objsent.errors import InputError
 from objsent.loading import load
 from objsent.records import PostRecord
 from objsent.sources.columns import Columns
-from objsent.sources.lines import DEFAULT_ENCODING
 from objsent.sources.posts import Post, read_posts, well_formed
 from objsent.sources.targets import read_targets
 
@@ -51,7 +50,7 @@ def analyze(
     text_column: Annotated[str, Option(help="Column or field that holds the text.")] = "",
     id_column: Annotated[str, Option(help="Column or field that holds the post's id.")] = "",
     author_column: Annotated[str, Option(help="Column or field that holds the author.")] = "",
-    encoding: Annotated[str, Option(help="Encoding of the files.")] = DEFAULT_ENCODING,
+    encoding: Annotated[str, Option(help="Encoding of the files.")] = "",
 ) -> None:
     """Find the objects in posts and rank them by sentiment."""
     if bool(files) == bool(text):

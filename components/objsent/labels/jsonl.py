@@ -7,22 +7,24 @@ from typing import Any, cast
 
 from objsent.errors import InputError
 from objsent.records import POLARITIES, PostRecord
-from objsent.sources.lines import read_json_lines
+from objsent.sources.json_values import read_json
 from objsent.sources.posts import well_formed
 
 
 def read_jsonl_labels(path: Path) -> Iterator[PostRecord]:
-    for line, record in read_json_lines(path):
+    for unit, number, record in read_json(path):
         try:
             yield _checked(record)
         except InputError as error:
-            raise InputError(f"{path}, line {line}: {error}") from None
+            raise InputError(f"{path}, {unit} {number}: {error}") from None
 
 
 def _checked(record: Any) -> PostRecord:
     if not isinstance(record, dict) or not isinstance(record.get("text"), str):
         raise InputError('expected a JSON object with a "text".')
     post = _without_nulls(record)
+    if "lang" in post and record.get("polarity", "") is None and not post.get("opinions"):
+        post.pop("opinions", None)  # set aside for its language, so nothing is known
     text = post["text"] = well_formed(post["text"])
     if "polarity" in post:
         _check_polarity(post)

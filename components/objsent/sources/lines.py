@@ -1,52 +1,103 @@
-"""A text file's lines, with an error that says where it is not text."""
+"""A file's text, unpacked and decoded, with an error that says where it is not text."""
 
-import json
+import gzip
+import io
 import re
+import zipfile
+import zlib
 from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import IO, cast
 
 from objsent.errors import InputError
 
-DEFAULT_ENCODING = "utf-8-sig"  # UTF-8, with or without a byte order mark
+File = Path | zipfile.Path
 MAX_POST_LENGTH = 1_000_000  # characters; spaCy's own limit
-_NOT_TEXT = re.compile("[\0\udc80-\udcff]")
+MAX_RECORD_LENGTH = 100_000_000  # characters in a line or a JSON value
+_BLOCK = 200_000  # bytes that the detector looks at
+_UTF_8 = "utf-8-sig"  # with or without a byte order mark
+_UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+WESTERN = ("cp1252", "iso8859-1")
+# The detector confuses these with the Western ones, so they are only suggested.
+_DOUBTFUL = ("mac-roman", "cp1251", "cp932", "cp949", "gb18030")
+_UTF_8_BYTES = re.compile(rb"\xc3[\xa0-\xbf]|\xe2\x80[\x80-\xbf]|\xf0\x9f[\x80-\xbf]{2}")
 
 
-def read_lines(path: Path, encoding: str = DEFAULT_ENCODING) -> Iterator[str]:
-    """Lines keep their endings."""
+@contextmanager
+def open_bytes(path: File) -> Iterator[IO[bytes]]:
     if not path.is_file():
         problem = "is not a regular file" if path.exists() else "does not exist"
         raise InputError(f"{path} {problem}.")
-    number = 0
     try:
-        with path.open(encoding=encoding, errors="surrogateescape", newline="") as file:
-            for number, line in enumerate(file, 1):
-                if _NOT_TEXT.search(line):
-                    raise _not_text(path, number, encoding)
-                yield line
-    except UnicodeError:
-        raise _not_text(path, number + 1, encoding) from None
-    except LookupError:
-        raise InputError(f"Unknown encoding {encoding!r}. Try utf-8, cp1252 or utf-16.") from None
+        with path.open("rb") as file:
+            is_gzip = file.read(2) == b"\x1f\x8b"
+            file.seek(0)
+            yield cast(IO[bytes], gzip.GzipFile(fileobj=file)) if is_gzip else file
+    except (EOFError, zlib.error, gzip.BadGzipFile, zipfile.BadZipFile) as error:
+        raise InputError(f"{path} is damaged or cut short ({error}).") from None
 
 
-def read_json_lines(path: Path, encoding: str = DEFAULT_ENCODING) -> Iterator[tuple[int, Any]]:
-    """Yield (line number, value) for each line that is not blank."""
-    for number, line in enumerate(read_lines(path, encoding), 1):
-        if line.strip():
-            try:
-                yield number, json.loads(line.removeprefix("\ufeff"), strict=False)
-            except (ValueError, RecursionError) as error:
-                raise InputError(
-                    f"{path}, line {number}: not valid JSON ({getattr(error, 'msg', error)}). "
-                    "Each line must hold one whole JSON object."
-                ) from None
+def suffix_of(path: File) -> str:
+    return Path(path.name.lower().removesuffix(".gz")).suffix
 
 
-def _not_text(path: Path, line: int, encoding: str) -> InputError:
-    return InputError(
-        f"{path}, line {line}: not {encoding.removesuffix('-sig').upper()} text, or it holds a NUL "
-        "character. Save it as UTF-8 CSV, JSONL or text. For posts you can instead name the "
-        "encoding: --encoding cp1252 for Excel's CSV, --encoding utf-16 for its Unicode text."
-    )
+def find_encoding(path: File) -> str:
+    """Judged by the first stretch that is not ASCII."""
+    with open_bytes(path) as file:
+        blocks = iter(partial(file.read, _BLOCK), b"")
+        sample = next((block for block in blocks if not block.isascii() or 0 in block), b"")
+    if not sample:
+        return _UTF_8
+    import chardet
+
+    choices = (*_UNICODE, *WESTERN, *_DOUBTFUL)
+    guess = chardet.detect(
+        sample, include_encodings=choices, prefer_superset=True, compat_names=False
+    )["encoding"]
+    if guess in (None, "utf-8") or (guess not in _UNICODE and _UTF_8_BYTES.search(sample)):
+        return _UTF_8  # a stray byte is then reported, and the rest is not garbled
+    if guess in _DOUBTFUL:
+        raise InputError(
+            f"{path} is not UTF-8, and its encoding is unclear. Save it as UTF-8 or name the "
+            f"encoding: perhaps --encoding {guess}, or --encoding cp1252 for Excel's CSV."
+        )
+    return str(guess)
+
+
+def read_lines(path: File, encoding: str = "") -> Iterator[str]:
+    """Lines keep their endings."""
+    for number, line in enumerate(read_pieces(path, encoding, MAX_RECORD_LENGTH), 1):
+        if len(line) >= MAX_RECORD_LENGTH - 1:
+            raise InputError(f"{path}, line {number}: over {MAX_RECORD_LENGTH:,} characters.")
+        yield line
+
+
+def read_pieces(path: File, encoding: str, size: int) -> Iterator[str]:
+    """Lines, with those longer than `size` in several pieces."""
+    encoding = encoding or find_encoding(path)
+    is_western = encoding in WESTERN
+    line, starts_line = 1, True
+    with open_bytes(path) as file:
+        try:
+            text = io.TextIOWrapper(file, encoding, "surrogateescape", newline="")
+        except LookupError:
+            raise InputError(f"Unknown encoding {encoding!r}. Try utf-8 or cp1252.") from None
+        try:
+            while piece := text.readline(size):
+                if "\0" in piece:
+                    raise InputError(f"{path}, line {line}: not text: it holds a NUL character.")
+                if not piece.isascii():
+                    piece.encode()  # fails on a byte that was not decoded
+                    if is_western and _UTF_8_BYTES.search(piece.encode(encoding)):
+                        raise UnicodeError
+                # Files that were joined end to end each bring their byte order mark.
+                yield piece.removeprefix("\ufeff") if starts_line else piece
+                starts_line = len(piece) < size
+                line += starts_line
+        except UnicodeError:
+            raise InputError(
+                f"{path}, line {line}: not {encoding.removesuffix('-sig').upper()} text. The file "
+                "may mix encodings: save it as UTF-8, or name its encoding with --encoding."
+            ) from None

@@ -1,0 +1,109 @@
+"""Posts among JSON records, whatever they are wrapped in."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Any
+
+from objsent.errors import InputError
+from objsent.sources.columns import ROLES, Columns, Fields
+from objsent.sources.json_values import read_json
+from objsent.sources.lines import File
+from objsent.sources.tweets import Record, is_page, page_posts, unwrapped
+
+_USUAL = Columns()
+
+
+def read_json_posts(path: File, columns: Columns, encoding: str) -> Iterator[Fields]:
+    """A post is numbered by its line or, once lines hold several, by its place among the posts."""
+    number = 0
+    for unit, place, value in read_json(path, encoding):
+        for record in _posts_in(value, columns):
+            number = max(number + 1, place)
+            try:
+                fields = fields_of(record, columns)
+            except InputError as error:
+                raise InputError(f"{path}, {unit} {place}: {error}") from None
+            yield number, *fields
+
+
+def fields_of(record: Any, columns: Columns) -> list[Any]:
+    """The record's value for each role."""
+    if isinstance(record, str):
+        record = {"text": record}
+    if not isinstance(record, dict):
+        raise InputError("a post must be a JSON object or string.")
+    keys, complaint = _keys(tuple(record), columns)
+    if complaint:
+        raise InputError(complaint)
+    fields = [key and (record[key] if isinstance(key, str) else _at(record, key)) for key in keys]
+    if isinstance(fields[0], dict | list):
+        raise InputError("the text field does not hold a string.")
+    if isinstance(author := fields[2], dict):
+        names = list(author)
+        found = [i for role in ("author", "id") if (i := _find(role, tuple(names))) is not None]
+        fields[2] = author[names[found[0]]] if found else None
+    return fields
+
+
+def _posts_in(value: Any, columns: Columns) -> Iterator[Any]:
+    if not isinstance(value, dict):
+        yield value
+        return
+    if is_page(value):
+        yield from page_posts(value)
+        return
+    value = unwrapped(value)
+    text = _keys(tuple(value), columns)[0][0]
+    if text is None and "columns" in value and _is_list_of(list, value.get("data")):
+        # pandas' "split" layout
+        yield from (dict(zip(map(str, value["columns"]), row)) for row in value["data"])  # noqa: B905
+    elif text is None and len(lists := _lists_of_posts(value, columns)) == 1:
+        yield from (unwrapped(post) if isinstance(post, dict) else post for post in lists[0])
+    elif text in value and _is_by_column(value, text):
+        for index in value[text]:
+            yield {name: column[index] for name, column in value.items()}
+    else:
+        yield value
+
+
+def _lists_of_posts(wrapper: Record, columns: Columns) -> list[list[Any]]:
+    """As in `{"count": 2, "reviews": [...]}`."""
+    return [
+        items
+        for items in wrapper.values()
+        if _is_list_of(dict, items) and _keys(tuple(unwrapped(items[0])), columns)[0][0]
+    ] or [items for items in wrapper.values() if _is_list_of(dict, items)]
+
+
+def _is_list_of(kind: type, items: Any) -> bool:
+    return isinstance(items, list) and bool(items) and all(isinstance(i, kind) for i in items)
+
+
+def _is_by_column(record: Record, text: Any) -> bool:
+    """pandas' default layout: `{"text": {"0": ..., "1": ...}, "id": {"0": ...}}`."""
+    return isinstance(record[text], dict) and all(
+        isinstance(column, dict) and column.keys() == record[text].keys()
+        for column in record.values()
+    )
+
+
+@lru_cache(maxsize=256)
+def _keys(names: tuple[str, ...], columns: Columns) -> tuple[list[Any], str]:
+    """Each role's field, or its path if it was chosen as `user.location`; and any complaint."""
+    keys: list[Any] = []
+    for role in ROLES:
+        index, steps = columns.find(role, names), tuple(getattr(columns, role).split("."))
+        is_nested = len(steps) > 1 and steps[0] in names
+        keys.append(names[index] if index is not None else steps if is_nested else None)
+    return keys, columns.complaint(names, keys, "field")
+
+
+@lru_cache(maxsize=256)
+def _find(role: str, names: tuple[str, ...]) -> int | None:
+    return _USUAL.find(role, names)
+
+
+def _at(value: Any, steps: tuple[str, ...]) -> Any:
+    for step in steps:
+        value = value.get(step) if isinstance(value, dict) else None
+    return value
