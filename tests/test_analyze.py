@@ -1,12 +1,17 @@
 import csv
+import gzip
+import io
 import json
+import sys
 
 import pytest
 
 from objsent import Tally
 from objsent.aggregation.aggregate import Aggregator
-from objsent.cli.outputs import write_tally
+from objsent.cli.outputs import open_outputs
+from objsent.labels.files import read_labels
 from tests.conftest import ROOT, post
+from tests.test_sources import jsonl, parquet, workbook
 
 EXAMPLE = ROOT / "examples/posts.csv"
 
@@ -79,8 +84,13 @@ def test_targets_show_the_share_of_mentions_with_an_opinion(cli, tmp_path):
 
 def test_users_text_stays_text(cli, tmp_path):
     aggregator = Aggregator("en")
-    aggregator.add(post("=cmd() is +great", ("=cmd()", "positive", "+great")))
-    write_tally(tmp_path, aggregator.tally)
+    aggregator.add(post("=cmd() is +great", ("=cmd()", "positive", "+great")), group="=sum()")
+    with open_outputs(tmp_path, "any") as outputs:
+        outputs.write_tally(aggregator.tally)
+        outputs.write_report(aggregator.tally, "", "")
+        outputs.publish()
+    row = read_csv(tmp_path / "groups.csv")[1]
+    assert (row["object"], row["group"]) == ("'=cmd()", "'=sum()")
     [row] = read_csv(tmp_path / "objects.csv")
     assert all(
         row[c].startswith("'") for c in ("object", "key", "positive_reasons", "positive_example")
@@ -102,6 +112,9 @@ def test_users_text_stays_text(cli, tmp_path):
         ([EXAMPLE, "--lang", "xx"], "No pipeline is installed for the language 'xx'"),
         ([EXAMPLE, "--model", "nowhere"], "neither an installed pipeline nor a folder"),
         ([EXAMPLE, "--out", EXAMPLE], "is a file"),
+        ([EXAMPLE, "--by", "town"], "no column 'town'. Found: 'id'"),
+        ([EXAMPLE, "--date-order", "ydm"], "--date-order is dmy"),
+        ([EXAMPLE, "--method", "magic"], "Unknown method"),
     ],
 )
 def test_mistakes_get_one_message(cli, arguments, message):
@@ -120,3 +133,83 @@ def test_a_failed_run_loses_nothing(cli, tmp_path):
     status, _ = cli("analyze", broken, "--out", tmp_path, "--fast")
     assert "broken.csv, line 3" in status
     assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+
+
+def as_csv(rows, **dialect):
+    csv.writer(table := io.StringIO(), **dialect).writerows([rows[0], *map(dict.values, rows)])
+    return table.getvalue()
+
+
+def as_archive(rows):
+    tweets = [
+        {"tweet": {**row, "id_str": row["id"], "text": row["text"].replace("&", "&amp;")}}
+        for row in rows
+    ]
+    return f"window.YTD.tweets.part0 = {json.dumps(tweets, indent=2)}".encode()
+
+
+FORMS = {
+    "a.csv": lambda rows: f"Export\n\n{as_csv(rows, delimiter=';')}".encode("utf-16"),
+    "a.tsv.gz": lambda rows: gzip.compress(as_csv(rows, delimiter="\t").encode()),
+    "a.xlsx": lambda rows: workbook(Posts=[list(rows[0]), *(list(r.values()) for r in rows)]),
+    "a.json": lambda rows: json.dumps(rows, indent=2).encode(),
+    "a.jsonl": lambda rows: jsonl(*rows).encode(),
+    "a.parquet": lambda rows: parquet(**{name: [row[name] for row in rows] for name in rows[0]}),
+    "twarc.jsonl": lambda rows: jsonl(*({"data": [row], "meta": {}} for row in rows)).encode(),
+    "tweets.js": as_archive,
+    "-": lambda rows: as_csv(rows).encode(),
+}
+
+
+@pytest.mark.parametrize("name", FORMS)
+def test_each_form_of_input_gives_what_the_clean_file_does(cli, tmp_path, monkeypatch, name):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / name).write_bytes(content := FORMS[name](read_csv(EXAMPLE)))
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(content)))
+    for source, out in ((EXAMPLE, "clean"), (name, "other")):
+        assert not cli("analyze", source, "--fast", "--by", "branch", "--out", out)[0]
+    for file in ("objects.csv", "groups.csv", "posts.jsonl", "tally.json"):
+        assert (tmp_path / "other" / file).read_bytes() == (tmp_path / "clean" / file).read_bytes()
+
+
+def test_posts_in_another_language_and_blanks_are_counted_but_not_scored(cli, tmp_path):
+    (file := tmp_path / "a.csv").write_text("text,lang\nI love tea,en\nI hate tea,es\n ,en\n")
+    _, table = cli("analyze", file, "--fast", "--out", tmp_path)
+    assert "3 posts: 0 set aside as repeats, 1 in another language, 1 blank" in table
+    assert read_jsonl(tmp_path / "posts.jsonl")[1] == {
+        **{"id": 3, "text": "I hate tea", "lang": "es"},
+        **{"polarity": None, "opinions": []},
+    }
+    assert "opinions" not in list(read_labels(tmp_path / "posts.jsonl"))[1]
+    assert Tally.load(tmp_path / "tally.json")["tea"].negative == 0
+    cli("analyze", file, "--fast", "--out", tmp_path, "--any-language")
+    assert Tally.load(tmp_path / "tally.json")["tea"].negative == 1
+    file.write_text("text,lang\nOdio el té,es\n", encoding="utf-8")
+    assert "Choose a language with --lang" in cli("analyze", file, "--fast")[0]
+
+
+def test_groups_dates_and_concepts_reach_the_tally(cli, tmp_path):
+    rows = ["I love the tea;Quay;2024-01-01", "I love the coffee;Quay;", "I hate tea;quay ;"]
+    (file := tmp_path / "a.csv").write_text("\n".join(["text;shop;date", *rows]))
+    (ontology := tmp_path / "o.toml").write_text('[concepts]\ndrinks = ["tea", "coffee"]')
+    cli("analyze", file, "--fast", "--by", "shop", "--ontology", ontology, "--out", tmp_path)
+    tally = Tally.load(tmp_path / "tally.json")
+    assert (tally.groups, tally.periods) == ({"Quay": 3}, {"2024-01-01T00": 1})
+    assert (tally["drinks"].positive, tally["drinks"].negative) == (2, 1)
+    assert "a.csv" in (tmp_path / "report.html").read_text(encoding="utf-8")
+    assert str(tmp_path) not in (tmp_path / "report.html").read_text(encoding="utf-8")
+
+    file.write_text("text,shop\n" + "".join(f"tea,{n}\n" for n in range(1001)))
+    assert "at most 1,000" in cli("analyze", file, "--by", "shop")[0]
+
+
+def test_a_pipeline_without_objects_gives_totals_and_leaves_no_stale_report(cli, tmp_path):
+    (file := tmp_path / "a.txt").write_text("What a wonderful day\nAwful\nA terrible mess\n")
+    (tmp_path / "groups.csv").write_text("the user's own")
+    cli("analyze", file, "--fast", "--out", tmp_path)
+    _, table = cli("analyze", file, "--method", "lexicon", "--out", tmp_path)
+    assert "1 (33%) 2 (67%)" in " ".join(table.split())
+    [totals] = read_csv(tmp_path / "polarity.csv")
+    assert (totals["posts"], totals["positive"], totals["negative"]) == ("3", "1", "2")
+    assert not (tmp_path / "report.html").exists()
+    assert (tmp_path / "groups.csv").read_text() == "the user's own"

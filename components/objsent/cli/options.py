@@ -1,7 +1,7 @@
 """Arguments that several commands share."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
@@ -14,10 +14,23 @@ Fast = Annotated[bool, Option("--fast", help="Use the fast pipeline, which is le
 Model = Annotated[
     str | None, Option(help="Your own pipeline: a folder or an installed name.", metavar="DIR")
 ]
-TextColumn = Annotated[str, Option(help="Column or field that holds the text.")]
-IdColumn = Annotated[str, Option(help="Column or field that holds the post's id.")]
-AuthorColumn = Annotated[str, Option(help="Column or field that holds the author.")]
-Encoding = Annotated[str, Option(help="Encoding of the files, such as cp1252; found if not given.")]
+Targets = Annotated[
+    Path | None, Option(help="Judge every mention of these: rows of name, alias, alias.")
+]
+OntologyFile = Annotated[
+    Path | None, Option(help="A TOML file of aliases and concepts to roll objects up to.")
+]
+
+
+def reading(help: str, *names: str) -> Any:
+    return Option(*names, help=help, rich_help_panel="Reading the files", show_default=False)
+
+
+TextColumn = Annotated[str, reading("Column or field that holds the text.")]
+IdColumn = Annotated[str, reading("Column or field that holds the post's id.")]
+AuthorColumn = Annotated[str, reading("Column or field that holds the author.")]
+Sheet = Annotated[str, reading("The workbook's sheet that holds the posts.")]
+Encoding = Annotated[str, reading("Encoding of the files, such as cp1252.")]
 LabelFiles = Annotated[
     list[Path], Argument(help="Labels: JSONL, token<TAB>label, SemEval XML or .spacy.")
 ]

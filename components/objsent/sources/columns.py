@@ -53,6 +53,10 @@ class Columns:
         return ""
 
 
+def ignore_note(message: str) -> None:
+    """For a second reading, whose notes were told in the first."""
+
+
 @lru_cache(maxsize=1024)
 def language_code(mark: str) -> str:
     """`en` for `EN-us` or `English`; nothing for a mark that names no language."""

@@ -1,7 +1,7 @@
 """Dates as exports write them. One without a time zone is taken as UTC."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta, tzinfo
 from email.utils import parsedate_tz
@@ -20,9 +20,9 @@ _MISSING = frozenset({"", "na", "n/a", "nan", "nat", "null", "none", "-"})
 
 
 class DateReader:
-    """Reads one file's dates. `all_values` is called only if day and month could be swapped."""
+    """Reads one file's dates, looking through `all_values` if day and month could be swapped."""
 
-    def __init__(self, order: str, all_values: Callable[[], Iterable[Any]]) -> None:
+    def __init__(self, order: str, all_values: Iterable[Any]) -> None:
         self._order = order or None
         self._all_values = all_values
 
@@ -41,7 +41,7 @@ class DateReader:
 
     def _year_first(self, match: re.Match[str]) -> str:
         if self._order is None:
-            self._order = _order_of(self._all_values()) or ""
+            self._order = _order_of(self._all_values) or ""
         if not self._order:
             raise ValueError("may have the day or the month first: say --date-order dmy or mdy")
         first, _, second, year, time = match.groups()
@@ -96,7 +96,7 @@ def _from_words(text: str) -> datetime:
     if (iso := re.match(r"\d{4}[-/.](\d+)", text)) and int(iso[1]) > 12:
         raise ValueError
     defaults = (datetime(1, 1, 1), datetime(2, 3, 3))
-    one, other = (parser.parse(text, default, tzinfos=_zone) for default in defaults)
+    one, other = (parser.parse(text, default=day, tzinfos=_zone) for day in defaults)
     if one != other:
         raise ValueError
     return one

@@ -30,7 +30,7 @@ def named_layout(rows: Sequence[Row], columns: Columns) -> Layout | None:
     layouts = []
     for index, (line, names) in enumerate(rows[:_TITLE_ROWS]):
         text = None if columns.text.isdecimal() else columns.find("text", names)
-        if text is not None and not _is_data(names, text, rows[index + 1 :]):
+        if text is not None and not _is_data(names, text, [*rows[:index], *rows[index + 1 :]]):
             layouts.append(Layout(line, names, _places(names, names, columns), index))
     return min(layouts, key=layout_rank, default=None)
 
@@ -83,13 +83,14 @@ def table_posts(
     if layout.is_guess:
         column = repr(names[text]) if header else f"{text + 1}, with no header"
         note(f"{name}: the text is taken from column {column}. --text-column chooses another.")
+    # Empty cells may be left off after the text, but a row that ends at it may have lost some.
+    least = text + 1 + any(map(str.strip, names[text + 1 :]))
     pick = itemgetter(*(-1 if place is None else place for place in layout.places))
     for line, cells in rows:
         if line <= header or (header and cells == names):
             continue
-        # Empty cells may be left off after the text, but a row that ends at it may have lost some.
         if len(cells) != width:
-            if any(map(str.strip, cells[width:])) or len(cells) < min(text + 2, width):
+            if any(map(str.strip, cells[width:])) or len(cells) < least:
                 raise InputError(
                     f"{name}, line {line}: {len(cells)} cells where the "
                     f"{'header' if header else 'first row'} has {width}. "
@@ -121,14 +122,14 @@ def _find_by_looks(places: list[int | None], rows: Sequence[Row], columns: Colum
                 places[ROLES.index("id")] = index
 
 
-def _is_data(cells: list[str], text: int, below: Sequence[Row]) -> bool:
+def _is_data(cells: list[str], text: int, others: Sequence[Row]) -> bool:
     """As in `7,comment,The tea was cold`, where "comment" is a value and not a name."""
-    prose = _prose_column(below)
+    prose = _prose_column(others)
     return (
         prose not in (None, text)
         and _words(_cell(cells, prose or 0)) >= _PROSE
-        and (any(map(_VALUE.fullmatch, cells)) or any(cells[text] in row for _, row in below))
-        and all(row != cells for _, row in below)
+        and (any(map(_VALUE.fullmatch, cells)) or any(cells[text] in row for _, row in others))
+        and all(row != cells for _, row in others)
     )
 
 

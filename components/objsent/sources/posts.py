@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from objsent.errors import InputError
-from objsent.sources.columns import Columns, Fields, Note, language_code
+from objsent.sources.columns import Columns, Fields, Note, ignore_note, language_code
 from objsent.sources.dates import DateReader
 from objsent.sources.folders import files_in
 from objsent.sources.lines import MAX_POST_LENGTH, WESTERN, File, find_encoding, open_bytes
@@ -57,9 +57,8 @@ def well_formed(text: str) -> str:
 
 
 def _file_posts(path: File, columns: Columns, encoding: str, note: Note) -> Iterator[Post]:
-    dates = DateReader(
-        columns.date_order, lambda: (row[4] for row in _fields(path, columns, encoding, len))
-    )
+    ahead = (row[4] for row in _fields(path, columns, encoding, ignore_note))
+    dates = DateReader(columns.date_order, ahead)
     undated, problem = 0, ""
     for line, text, id_, author, date, lang, group in _fields(path, columns, encoding, note):
         text = _text(text)

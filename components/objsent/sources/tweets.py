@@ -15,9 +15,8 @@ _RETWEET = re.compile(r"RT @\w+: ")
 
 def is_page(record: Record) -> bool:
     """A page may hold no posts, only errors or a token for the next one."""
-    return record.keys() <= _PAGE_FIELDS and (
-        record.keys() > {"data"} if "data" in record else bool(record)
-    )
+    is_bare_list = len(record) == 1 and isinstance(record.get("data"), list)
+    return bool(record) and record.keys() <= _PAGE_FIELDS and not is_bare_list
 
 
 def page_posts(page: Record) -> Iterator[Any]:

@@ -39,7 +39,7 @@ def _sheets(name: str, file: IO[bytes], chosen: str) -> dict[str, Any]:
                 else sheet.visible == SheetVisibleEnum.Visible
             )
         ]
-        sheets = {title: book.get_sheet_by_name(title) for title in titles}
+        sheets = {title: book.get_sheet_by_name(title, load_merged_cells=False) for title in titles}
     except CalamineError as error:
         raise InputError(f"{name} cannot be read as a workbook ({error}).") from None
     if chosen and not sheets:
