@@ -186,3 +186,14 @@ def test_opinions_follow_edits_to_the_span_group(nlp):
     [opinion] = doc._.objsent.opinions
     assert (opinion.object.text, opinion.confidence) == ("screen", before)
     assert [words.text for words in opinion.words] == ["love"]
+
+
+def test_a_word_glued_to_a_link_stays_a_word(fast):
+    doc = fast.make_doc("no bribeshttps://t.co/a #truthhttp://t.co/b")
+    assert [token.text for token in doc] == [
+        "no",
+        "bribes",
+        "https://t.co/a",
+        "#truth",
+        "http://t.co/b",
+    ]

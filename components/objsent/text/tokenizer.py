@@ -10,11 +10,14 @@ from spacy.tokens import Doc
 from spacy.util import registry
 from spacy.vocab import Vocab
 
-from objsent.text.kinds import PATTERNS
+from objsent.text.kinds import PATTERNS, WORD_CHARACTER
 
 # Most tokens are plain letters before a space: try that first.
 _PLAIN_WORD = r"[A-Za-z]++(?= )"
-_TOKEN = regex.compile(f"({'|'.join([_PLAIN_WORD, *PATTERNS.values()])})( ?)", regex.V1)
+_BEFORE_LINK = rf"(?!http|www)[#@]?{WORD_CHARACTER}{{1,50}}?(?=https?://)"  # "newshttps://..."
+_TOKEN = regex.compile(
+    f"({'|'.join([_PLAIN_WORD, _BEFORE_LINK, *PATTERNS.values()])})( ?)", regex.V1
+)
 
 
 class PostTokenizer:
