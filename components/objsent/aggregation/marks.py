@@ -5,7 +5,8 @@ from bisect import bisect_left
 from collections import defaultdict
 from functools import partial
 
-from spacy.strings import hash_string  # the same in every process, unlike `hash`
+# The same in every process, unlike `hash`.
+from spacy.strings import hash_string  # type: ignore[attr-defined]
 
 _BUCKET = 0xFFFF
 

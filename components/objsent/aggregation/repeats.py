@@ -3,9 +3,7 @@
 import re
 from collections import Counter
 
-from spacy.strings import hash_string
-
-from objsent.aggregation.marks import Marks
+from objsent.aggregation.marks import Marks, hash_string
 from objsent.keys import object_key
 from objsent.records import PostRecord
 

@@ -5,7 +5,7 @@ import hashlib
 import re
 from collections.abc import Callable, Generator, Iterable
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 from spacy.language import Language
 
@@ -65,13 +65,13 @@ class Analyser:
             gc.collect()
         scored = {lang for lang in {lang for _, _, lang in job} if self.scores(lang)}
         docs = iter(self.nlp.pipe([text for _, text, lang in job if lang in scored]))
-        records = [
+        records: list[Any] = [
             {"id": id_, **Analysis(next(docs)).record}
             if lang in scored
             else {"id": id_, "text": text, "polarity": None, "opinions": [], "lang": lang}
             for id_, text, lang in job
         ]
-        return cast(list[PostRecord], records)
+        return records
 
     def lines(self, job: Job) -> bytes:
         return to_lines(self.records(job))

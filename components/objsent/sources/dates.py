@@ -95,11 +95,10 @@ def _from_words(text: str) -> datetime:
     # Swapped or missing parts would be made up: an impossible month, or no year, must fail.
     if (iso := re.match(r"\d{4}[-/.](\d+)", text)) and int(iso[1]) > 12:
         raise ValueError
-    defaults = (datetime(1, 1, 1), datetime(2, 3, 3))
-    one, other = (parser.parse(text, default=day, tzinfos=_zone) for day in defaults)
-    if one != other:
+    date: datetime = parser.parse(text, default=datetime(1, 1, 1), tzinfos=_zone)
+    if date != parser.parse(text, default=datetime(2, 3, 3), tzinfos=_zone):
         raise ValueError
-    return one
+    return date
 
 
 def _zone(name: str | None, offset: int | None) -> tzinfo | int | None:

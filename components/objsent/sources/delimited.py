@@ -4,6 +4,7 @@ import csv
 import re
 from collections.abc import Iterator
 from itertools import chain, islice
+from typing import Any
 
 from objsent.errors import InputError
 from objsent.sources.lines import MAX_POST_LENGTH, File, read_lines
@@ -30,7 +31,7 @@ def read_rows(
             yield text
 
     def parse(lines: Iterator[str]) -> Iterator[list[str]]:
-        quoting = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
+        quoting: Any = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
         return csv.reader(
             lines, delimiter=separator, strict=True, skipinitialspace=padded, quoting=quoting
         )
