@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from sys import intern
 from typing import Any, NamedTuple, Self
 
 from objsent.aggregation.periods import HOUR
@@ -39,7 +40,8 @@ class Spread:
     def absorb(self, other: "Spread", unit: int = HOUR, times: int = 1) -> None:
         self.posts += times * other.posts
         for period, count in other.periods.items():
-            self.periods[period[:unit]] = self.periods.get(period[:unit], 0) + times * count
+            coarse = intern(period[:unit])
+            self.periods[coarse] = self.periods.get(coarse, 0) + times * count
         add_counts(self.groups, other.groups, times)
 
     def coarsen(self, unit: int) -> None:
@@ -145,11 +147,12 @@ class ObjectCounts:
     def from_json(cls, data: dict[str, Any]) -> Self:
         loaded = cls(**data)
         loaded.authors = Authors.from_json(data["authors"])
-        loaded.neighbours = Neighbours.from_json(data["neighbours"])
+        loaded.neighbours = Neighbours(*data["neighbours"])
         loaded.signs = {name: SignCounts.from_json(sign) for name, sign in data["signs"].items()}
         return loaded
 
 
 def add_counts(total: dict[str, int], counts: Mapping[str, int], times: int = 1) -> None:
+    """Interned, since many objects count the same names."""
     for name, count in counts.items():
-        total[name] = total.get(name, 0) + times * count
+        total[intern(name)] = total.get(name, 0) + times * count

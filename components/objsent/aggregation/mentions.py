@@ -3,11 +3,12 @@
 import re
 from collections.abc import Collection, Mapping, Sequence
 from itertools import islice
+from sys import intern
 
 from objsent.aggregation.counts import EXACT_AUTHORS, EXAMPLES, Example, ObjectCounts, SignCounts
 from objsent.aggregation.naming import name_vote, table_language
 from objsent.aggregation.ontology import Ontology
-from objsent.aggregation.samples import post_depth
+from objsent.aggregation.samples import neighbour_entries
 from objsent.keys import object_key
 from objsent.records import OpinionRecord, PostRecord
 
@@ -107,11 +108,12 @@ class Mentions:
         handles = self._handles()
         if len(keys) + len(handles) < 2:
             return
-        depth = post_depth(self._text)
-        of_concepts: dict[str, set[tuple[int, str]]] = {}
+        entries = neighbour_entries(self._text, keys + handles)
+        of_keys, of_handles = entries[: len(keys)], entries[len(keys) :]
+        of_concepts: dict[str, set[str]] = {}
         for place, key in enumerate(keys):
-            names = [*keys[max(place - _NEAR, 0) : place + _NEAR + 1], *handles]
-            near = [(depth, name) for name in names if name != key]
+            before, after = of_keys[max(place - _NEAR, 0) : place], place + 1
+            near = before + of_keys[after : after + _NEAR] + of_handles
             if key in self._ontology.members:
                 of_concepts.setdefault(key, set()).update(near)
             else:
@@ -119,11 +121,13 @@ class Mentions:
             for concept in self._ontology.above.get(key, ()):
                 if concept in self._found:
                     of_concepts.setdefault(concept, set()).update(near)
-        for concept, entries in of_concepts.items():
-            objects[concept].neighbours.add(entries)
+        for concept, of_members in of_concepts.items():
+            objects[concept].neighbours.add(of_members)
 
     def _handles(self) -> list[str]:
         """Those that are not objects: as written, or by key if the ontology lists them."""
+        if "@" not in self._text:
+            return []
         handles = {}
         for match in islice(_HANDLE.finditer(self._text), _NEAR):
             key = object_key(handle := match[0].lower())
@@ -140,7 +144,7 @@ def _signs(opinions: Sequence[OpinionRecord]) -> set[str]:
 
 
 def _reason(words: str) -> str:
-    return " ".join(words.lower().replace("’", "'").split()).removeprefix("#")
+    return intern(" ".join(words.lower().replace("’", "'").split()).removeprefix("#"))
 
 
 def _example(text: str, opinion: OpinionRecord) -> Example:

@@ -15,7 +15,7 @@ def migrate(data: dict[str, Any]) -> None:
     counted = totals.get("posts", 0) - totals.get("repeats", 0)
     data.update(ontology={}, unit=HOUR, counted=[counted], authors=[0, data["authors"]])
     for counts in data["objects"].values():
-        counts.update(authors=[0, counts["authors"]], neighbours=[0, []])
+        counts.update(authors=[0, counts["authors"]], neighbours=[0, {}])
         for sign in counts["signs"].values():
             shared = sign["shared_with_singular"]
             sign.update(counted=[sign["posts"]], shared=[shared] if shared else None)

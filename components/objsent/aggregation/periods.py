@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from datetime import UTC, datetime
+from sys import intern
 
 HOUR, DAY, MONTH, YEAR = 13, 10, 7, 4  # characters
 _MOST_PERIODS = {HOUR: 96, DAY: 400, MONTH: 400}
@@ -9,7 +10,7 @@ _MOST_PERIODS = {HOUR: 96, DAY: 400, MONTH: 400}
 
 def period_of(date: datetime, unit: int) -> str:
     """A date without a time zone is taken as UTC."""
-    return (date.astimezone(UTC) if date.tzinfo else date).isoformat()[:unit]
+    return intern((date.astimezone(UTC) if date.tzinfo else date).isoformat()[:unit])
 
 
 def fitting_unit(periods: Collection[str], unit: int) -> int:

@@ -9,6 +9,7 @@ import zlib
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from sys import intern
 from typing import Any, Self
 
 _HASH_BITS = 64
@@ -20,9 +21,14 @@ def author_hash(author: str) -> int:
     return int.from_bytes(hashlib.blake2b(author.encode(), digest_size=_HASH_BITS // 8).digest())
 
 
-def post_depth(text: str) -> int:
-    """How many halvings a post survives."""
-    return 32 - zlib.crc32(text.encode(errors="replace")).bit_length()
+def neighbour_entries(text: str, names: Iterable[str]) -> list[str]:
+    """Each name, after one character that says how many halvings its post survives."""
+    depth = _depth_mark(32 - zlib.crc32(text.encode(errors="replace")).bit_length())
+    return [intern(depth + name) for name in names]
+
+
+def _depth_mark(halvings: int) -> str:
+    return chr(ord("0") + halvings)
 
 
 @dataclass(slots=True)
@@ -62,34 +68,34 @@ class Neighbours:
     """How many posts have each other object or handle beside this one."""
 
     halvings: int = 0
-    posts: dict[tuple[int, str], int] = field(default_factory=dict)  # by post depth and name
+    posts: dict[str, int] = field(default_factory=dict)  # by `neighbour_entries`
 
     def estimates(self) -> Counter[str]:
         total: Counter[str] = Counter()
-        for (_, name), count in self.posts.items():
-            total[name] += count << self.halvings
+        for entry, count in self.posts.items():
+            total[entry[1:]] += count << self.halvings
         return total
 
-    def add(self, entries: Iterable[tuple[int, str]], count: int = 1) -> None:
+    def add(self, entries: Iterable[str]) -> None:
+        least = _depth_mark(self.halvings)
         for entry in entries:
-            if entry[0] >= self.halvings:
-                self.posts[entry] = self.posts.get(entry, 0) + count
+            if entry >= least:
+                self.posts[entry] = self.posts.get(entry, 0) + 1
         while len(self.posts) > _NEIGHBOUR_ENTRIES:
             self._thin(self.halvings + 1)
 
     def absorb(self, other: "Neighbours") -> None:
         if other.halvings > self.halvings:
             self._thin(other.halvings)
+        least = _depth_mark(self.halvings)
         for entry, count in other.posts.items():
-            self.add((entry,), count)
+            if entry >= least:
+                self.posts[intern(entry)] = self.posts.get(entry, 0) + count
+        self.add(())  # to thin it
 
     def to_json(self) -> list[Any]:
-        return [self.halvings, sorted((*entry, count) for entry, count in self.posts.items())]
-
-    @classmethod
-    def from_json(cls, data: list[Any]) -> Self:
-        return cls(data[0], {(depth, name): count for depth, name, count in data[1]})
+        return [self.halvings, self.posts]
 
     def _thin(self, halvings: int) -> None:
-        self.halvings = halvings
-        self.posts = {entry: count for entry, count in self.posts.items() if entry[0] >= halvings}
+        self.halvings, least = halvings, _depth_mark(halvings)
+        self.posts = {entry: count for entry, count in self.posts.items() if entry >= least}

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator
 from datetime import datetime
 from functools import cached_property
 from pathlib import Path
+from sys import intern
 from typing import Any, Self
 
 from objsent.aggregation.counts import ObjectCounts, Spread
@@ -26,6 +27,9 @@ from objsent.records import PostRecord
 MAX_GROUPS = 1_000
 _EXACT_AUTHORS_IN_ALL = 50_000
 _NO_ONTOLOGY = Ontology()
+_encode = json.JSONEncoder(
+    ensure_ascii=False, sort_keys=True, separators=(",", ":"), default=lambda part: part.to_json()
+).encode
 
 
 class _Table:
@@ -143,7 +147,7 @@ class Tally:
         group: str = "",
     ) -> None:
         """Count a post once for each object, concept and sign. `ignore` holds object keys."""
-        if (group := group.strip()) and group not in self._counted.groups and not repeat:
+        if (group := intern(group.strip())) and group not in self._counted.groups and not repeat:
             _check_groups(len(self._counted.groups) + 1)
         self._cached_table = None
         mentions = Mentions(post, self.lang, self.ontology, ignore)
@@ -224,23 +228,7 @@ class Tally:
         return self + Tally() if other == 0 else NotImplemented
 
     def to_json(self) -> str:
-        data = {
-            "format_version": FORMAT_VERSION,
-            "lang": self.lang,
-            "ontology": self.ontology,
-            "totals": self._totals,
-            "counted": self._counted,
-            "unit": self._unit,
-            "authors": self._authors,
-            "objects": self._objects,
-        }
-        return json.dumps(
-            data,
-            ensure_ascii=False,
-            sort_keys=True,
-            separators=(",", ":"),
-            default=lambda part: part.to_json(),
-        )
+        return "".join(self._json_parts())
 
     @classmethod
     def from_json(cls, content: str | bytes, source: str | Path = "This") -> Self:
@@ -263,7 +251,7 @@ class Tally:
 
     def save(self, path: str | Path) -> None:
         with replacing(Path(path)) as file:
-            file.write(self.to_json())
+            file.writelines(self._json_parts())
 
     @classmethod
     def load(cls, path: str | Path) -> Self:
@@ -275,6 +263,22 @@ class Tally:
             language = table_language(self.lang)
             self._cached_table = _Table(rows_by_key(self._objects, language, self.ontology))
         return self._cached_table
+
+    def _json_parts(self) -> Iterator[str]:
+        """Object by object, so that saving a large tally takes no memory."""
+        head = {
+            "format_version": FORMAT_VERSION,
+            "lang": self.lang,
+            "ontology": self.ontology,
+            "totals": self._totals,
+            "counted": self._counted,
+            "unit": self._unit,
+            "authors": self._authors,
+        }
+        yield _encode(head).removesuffix("}") + ',"objects":{'
+        for place, key in enumerate(sorted(self._objects)):
+            yield f"{',' * (place > 0)}\n{_encode(key)}:{_encode(self._objects[key])}"
+        yield "}}\n"
 
     def _key(self, name: str) -> str:
         key = object_key(name)

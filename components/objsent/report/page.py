@@ -8,10 +8,13 @@ from pathlib import Path
 
 from objsent.aggregation.tally import Tally
 from objsent.atomic import replacing
-from objsent.report.data import report_data
+from objsent.report.data import Json, report_data
 
 VIEWS = Path(__file__).parent / "views"
-_START = 'objsent.showReport(document.querySelector("main"), JSON.parse(document.getElementById("data").text));'  # noqa: E501
+_START = """
+const data = JSON.parse(document.getElementById("data").text);
+objsent.showReport(document.querySelector("main"), data);
+"""
 _PAGE = """<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
@@ -30,18 +33,21 @@ _PAGE = """<!doctype html>
 
 def write_report(path: str | Path, tally: Tally, title: str = "", by: str = "") -> None:
     """`title` says what the posts are, and `by` what their groups are."""
+    with replacing(Path(path)) as file:
+        file.write(report_html(report_data(tally, title, by)))
+
+
+def report_html(data: Json) -> str:
     style = (VIEWS / "views.css").read_text(encoding="utf-8")
     script = (VIEWS / "views.js").read_text(encoding="utf-8") + _START
-    data = json.dumps(report_data(tally, title, by), ensure_ascii=False, separators=(",", ":"))
-    page = _PAGE.format(
+    content = json.dumps(data, ensure_ascii=False, separators=(",", ":"))
+    return _PAGE.format(
         policy=f"default-src 'none'; style-src {_source(style)}; script-src {_source(script)}",
-        title=html.escape(f"{title} · objsent report" if title else "objsent report"),
+        title=html.escape(" · ".join(filter(None, (data["title"], "objsent report")))),
         style=style,
-        data=data.replace("<", "\\u003c"),  # nothing else can end a script element
+        data=content.replace("<", "\\u003c"),  # nothing else can end a script element
         script=script,
     )
-    with replacing(Path(path)) as file:
-        file.write(page)
 
 
 def _source(code: str) -> str:
