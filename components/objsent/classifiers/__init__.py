@@ -1,0 +1,1 @@
+"""What the post classifiers are made of. They predict with numpy; only learning needs more."""

@@ -1,0 +1,1 @@
+"""The figures of docs/classifiers.md. Each module prints Markdown tables."""
