@@ -36,6 +36,12 @@ def language_section(name: str, lang: str, folder: str | None = None) -> dict[st
     return {**shared, **data.get(name, {})}
 
 
+def language_words(lang: str, folder: str | None = None) -> list[str]:
+    """words.txt, commonest first. Without one, nothing is corrected or split."""
+    path = language_folder(lang, folder) / "words.txt"
+    return path.read_text(encoding="utf-8-sig").split() if path.exists() else []
+
+
 def settings(data: dict[str, Any], general: dict[str, Any], **given: Any) -> dict[str, Any]:
     """Each setting as `given`; if that is None, the language's default, or else the general one."""
     chosen = {name: value for name, value in given.items() if value is not None}

@@ -15,6 +15,7 @@ from objsent.locations import not_installed, pipeline_folder
 Targets = Mapping[str, Sequence[str]]
 Configs = Mapping[str, Mapping[str, Any]]
 
+_LEXICAL = ("normalizer", "shifters", "lexicon")
 # The methods that need no weights, and what each sets over the language's own defaults.
 METHODS: dict[str, Configs] = {
     "lexicon": {},
@@ -41,14 +42,13 @@ def load(
     A `method`, "tom" or "lexicon", needs no weights, and gives each post's polarity but no objects.
     """
     if method is not None:
-        if method not in METHODS:
-            raise InputError(f"Unknown method {method!r}. Choose from {', '.join(METHODS)}.")
+        configs = method_configs(method)
         if fast or targets or model is not None:
             raise InputError(
                 f"The method {method!r} scores whole posts with a lexicon; it cannot go with "
                 "`fast`, `targets` or `model`."
             )
-        return lexicon_pipeline(lang, METHODS[method])
+        return lexicon_pipeline(lang, configs)
     if model is not None and fast:
         raise InputError("`fast` chooses among the shipped pipelines; it cannot go with `model`.")
     nlp = spacy.load(pipeline_folder(str(model or shipped_name(lang, fast))))
@@ -59,6 +59,12 @@ def load(
     return nlp
 
 
+def method_configs(method: str) -> dict[str, dict[str, Any]]:
+    if method not in METHODS:
+        raise InputError(f"Unknown method {method!r}. Choose from {', '.join(METHODS)}.")
+    return {name: dict(METHODS[method].get(name, {})) for name in _LEXICAL}
+
+
 def lexicon_pipeline(lang: str, configs: Configs, language_data: Path | None = None) -> Language:
     """The post tokenizer, normalizer, shifters and lexicon, with `configs` by those names."""
     folder = str(language_data) if language_data else None
@@ -67,7 +73,7 @@ def lexicon_pipeline(lang: str, configs: Configs, language_data: Path | None = N
         nlp = spacy.blank(lang, config={"nlp.tokenizer.@tokenizers": "objsent.PostTokenizer.v1"})
     except ImportError:
         raise InputError(f"spaCy has no language {lang!r}. Use 'xx' for any language.") from None
-    for name in ("normalizer", "shifters", "lexicon"):
+    for name in _LEXICAL:
         nlp.add_pipe(f"objsent_{name}", config={"language_data": folder, **configs.get(name, {})})
     return nlp
 

@@ -1,30 +1,45 @@
-"""Readers of lexicon files. Each yields (entry, weight), with weights from -3 to 3."""
+"""Lexicon files. Each reader yields (entry, weight), with weights from -3 to 3."""
 
+import csv
 import math
+import unicodedata
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
+from objsent.atomic import replacing
 from objsent.errors import InputError
 
 Entries = Iterator[tuple[str, float]]
 MAX_WEIGHT = 3.0
 
 
-def read_lexicon(path: Path, format: str) -> dict[str, float]:
+def read_lexicon(path: Path, format: str = "csv", keep_zeros: bool = False) -> dict[str, float]:
     if format not in _READERS:
         raise InputError(f"Unknown lexicon format {format!r}. Choose from {', '.join(_READERS)}.")
     try:
-        entries = {entry: weight for entry, weight in _READERS[format](path) if weight}
+        entries = {
+            entry: weight for entry, weight in _READERS[format](path) if weight or keep_zeros
+        }
     except InputError:
         raise
     except OSError as error:
         raise InputError(f"Cannot read the lexicon {error.filename}: {error.strerror}.") from None
     except (KeyError, ValueError) as error:
         raise InputError(f"{path} is not a lexicon in the {format} format ({error}).") from None
-    if not entries:
+    if not any(entries.values()):
         raise InputError(f"{path} holds no weighted entries in the {format} format.")
     return entries
+
+
+def write_lexicon(path: Path, weights: Mapping[str, float]) -> None:
+    write_entries(path, ("entry", "weight"), ((e, f"{weight:g}") for e, weight in weights.items()))
+
+
+def write_entries(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    with replacing(path) as file:
+        file.write("\N{BYTE ORDER MARK}")  # or a spreadsheet would garble the accents
+        csv.writer(file, lineterminator="\n").writerows([header, *rows])
 
 
 def _read_csv(path: Path) -> Entries:
@@ -40,7 +55,7 @@ def _read_csv(path: Path) -> Entries:
             weight = math.nan
         if not math.isfinite(weight) or not cells[0].strip():
             raise InputError(f"{path}, line {line}: expected a word or phrase, then its weight.")
-        yield cells[0], weight
+        yield unicodedata.normalize("NFC", cells[0].strip()), weight
 
 
 def _read_hu_liu(folder: Path) -> Entries:

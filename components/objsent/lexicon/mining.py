@@ -1,18 +1,17 @@
-"""Building a lexicon and a word list from posts."""
+"""Mining a lexicon from posts whose opinion words are labelled."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from typing import Any
+from collections.abc import Sequence
 
 import numpy as np
 from spacy.language import Language
 
+from objsent.lexicon.fitting import count_uses
 from objsent.lexicon.formats import MAX_WEIGHT
-from objsent.pipes.lexicon import Lexicon, matches_of
+from objsent.pipes.lexicon import Lexicon
 from objsent.records import PostRecord
 from objsent.text.kinds import Kind, kind_of
-from objsent.text.phrases import norm_words
-from objsent.text.spelling import Speller, slips
+from objsent.text.reading import norm_words
 
 _MIN_WORD_COUNT = 3
 _MIN_PHRASE_USES = 3
@@ -23,19 +22,6 @@ _LONGEST_PHRASE = 4
 _MIN_WEIGHT = 0.3
 _RIDGE = 4.0
 _SIGNS = {"positive": 1.0, "negative": -1.0, "neutral": 0.0}
-
-
-def mine_words(nlp: Language, texts: Iterable[str]) -> list[str]:
-    """The words in use, commonest first, less the stretched ones and the usual slips."""
-    tokens = Counter(token.lower_ for text in texts for token in nlp.make_doc(text))
-    counts = {w: n for w, n in tokens.most_common() if w.isalpha() and n >= _MIN_WORD_COUNT}
-    unstretched = Speller([]).shorten
-    return [
-        word
-        for word, count in counts.items()
-        if (unstretched(word) == word)
-        and (count > 20 or all(counts.get(fix, 0) < 30 * count for fix in slips(word)))
-    ]
 
 
 def mine_entries(nlp: Language, posts: Sequence[PostRecord]) -> dict[str, float]:
@@ -85,24 +71,19 @@ def mine_emoji(nlp: Language, posts: Sequence[PostRecord]) -> dict[str, float]:
     return {name: 0.0 for name, count in counts.items() if count >= _MIN_WORD_COUNT}
 
 
-def fit_weights(
+def fit_mined(
     nlp: Language, entries: dict[str, float], posts: Sequence[PostRecord]
 ) -> dict[str, float]:
     """Ridge regression of post polarity on shifted matches, pulled towards the first weights."""
-    from sklearn.feature_extraction import DictVectorizer
     from sklearn.linear_model import Ridge
 
+    names = sorted(entries)
     lexicon = Lexicon.with_weights(nlp, dict.fromkeys(entries, 1.0))
-    rows: list[Any] = []
-    for doc in nlp.pipe(post["text"] for post in posts):
-        rows.append(row := Counter[str]())
-        for match in matches_of(lexicon(doc)):
-            row[match.entry] += match.score  # type: ignore[assignment]
-    vectorizer = DictVectorizer().fit([entries])
-    uses, first = vectorizer.transform(rows), vectorizer.transform([entries]).toarray()[0]
+    uses = count_uses(nlp, lexicon, posts, names, {name: name for name in names})
+    first = np.array([entries[name] for name in names])
     wanted = MAX_WEIGHT * np.array([_SIGNS[post["polarity"]] for post in posts])
     fitted = first + Ridge(_RIDGE, solver="lsqr").fit(uses, wanted - uses @ first).coef_
     # Posts say how strong an opinion word is; its use as one says which way it points.
     fitted = np.where(first == 0, fitted, np.sign(first) * np.maximum(np.sign(first) * fitted, 0.6))
-    weights = zip(vectorizer.feature_names_, fitted.clip(-MAX_WEIGHT, MAX_WEIGHT), strict=True)
+    weights = zip(names, fitted.clip(-MAX_WEIGHT, MAX_WEIGHT), strict=True)
     return {entry: round(float(w), 1) for entry, w in weights if abs(w) >= _MIN_WEIGHT}

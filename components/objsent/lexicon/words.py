@@ -2,38 +2,34 @@
 
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Callable, Container, Iterable
+from collections.abc import Container, Iterable
+from dataclasses import replace
 
 from spacy.language import Language
 
+from objsent.pipes.normalizer import norms_of
 from objsent.text.spelling import Speller, slips
 
 _MIN_COUNT = 3
 _SURE_COUNT = 20
 _SLIP_RATIO = 30  # how much commoner than a slip its right spelling is
 _SOUND_RATIO = 8
-
-SpellerMaker = Callable[[list[str]], Speller]
-
-
-def count_words(nlp: Language, texts: Iterable[str]) -> Counter[str]:
-    """Each word as it is written."""
-    docs = (nlp.make_doc(unicodedata.normalize("NFC", text)) for text in texts)
-    return Counter(token.text for doc in docs for token in doc if token.is_alpha)
+_ROMAN_NUMERALS = ["iii", "viii", "xiii", "xviii", "xxiii", "xxviii", "xxx"]  # look stretched
 
 
-def mine_words(
-    written: Counter[str], make_speller: SpellerMaker = Speller, dictionary: Container[str] = ()
-) -> list[str]:
+def mine_words(nlp: Language, texts: Iterable[str], dictionary: Container[str] = ()) -> list[str]:
     """The words in use, commonest first, less the stretched and the misspelt ones.
 
     A `dictionary` tells misspellings from words that merely sound alike, and vouches for rare
     words that would otherwise be corrected.
     """
+    norms = norms_of(nlp)
+    docs = (nlp.make_doc(unicodedata.normalize("NFC", text)) for text in texts)
+    written = Counter(token.text for doc in docs for token in doc if token.is_alpha)
     counts: Counter[str] = Counter()
     for word, count in written.items():
         counts[word.lower()] += count
-    blank = make_speller([])
+    blank = replace(norms, words=[]).speller
     frequent = {w: n for w, n in counts.most_common() if n >= _MIN_COUNT and blank.shorten(w) == w}
     misspelt = {
         word
@@ -43,9 +39,11 @@ def mine_words(
     }
     if dictionary:
         misspelt.update(_misspelt_by_sound(frequent, written, blank, dictionary))
+        misspelt.difference_update(" ".join(norms.abbreviations.values()).split())
     words = [word for word in frequent if word in dictionary or word not in misspelt]
-    speller = make_speller(words)
-    return words + sorted(w for w in counts if w in dictionary and speller.correct(w) != w)
+    speller = replace(norms, words=words).speller
+    words += sorted(w for w in counts if w in dictionary and speller.correct(w) != w)
+    return words + _ROMAN_NUMERALS
 
 
 def _misspelt_by_sound(

@@ -13,12 +13,14 @@ from spacy.tokens import Doc
 from objsent.errors import InputError
 from objsent.language import language_folder, language_section, settings
 from objsent.lexicon.formats import read_lexicon
+from objsent.lexicon.inflection import unstarred
 from objsent.pipes.normalizer import Normalizer
 from objsent.pipes.shifters import Cancelling, Shifter, cancelling_of, shifters_of
 from objsent.pipes.stored import StoredData
 from objsent.span_rows import read_rows, write_rows
-from objsent.text.phrases import GAP, Phrases, WordReader, norm_words
+from objsent.text.phrases import GAP, Phrases
 from objsent.text.questions import question_words
+from objsent.text.reading import WordReader, norm_words, word_reader
 
 MATCHES = "objsent_lexicon"
 QUESTION = "?"  # stands as the shifter of a match in a dropped question
@@ -88,7 +90,7 @@ class Lexicon(StoredData):
     @classmethod
     def with_weights(cls, nlp: Language, weights: dict[str, float]) -> "Lexicon":
         """A scorer for entries in normal form, set like the lexicon of `nlp`, but not in it."""
-        config = dict(nlp.get_pipe_config(MATCHES)) if MATCHES in nlp.pipe_names else {}
+        config = dict(nlp.get_pipe_config(MATCHES)) if MATCHES in nlp.component_names else {}
         config.pop("factory", None)
         lexicon = cast(Lexicon, nlp.create_pipe(MATCHES, config=config))
         lexicon._data = {**lexicon._language_rules(), "weights": weights}
@@ -114,7 +116,7 @@ class Lexicon(StoredData):
             return {**rules, "weights": read_lexicon(built_in, self._format)}
         merged = defaultdict(list)
         for entry, weight in read_lexicon(Path(self._path), self._format).items():
-            merged[normal_form(self._nlp, entry)].append(weight)
+            merged[normal_form(self._nlp, unstarred(entry))].append(weight)
         weights = {entry: sum(found) / len(found) for entry, found in merged.items() if entry}
         return {**rules, "weights": weights}
 
@@ -127,7 +129,7 @@ class Lexicon(StoredData):
 
     @cached_property
     def _read(self) -> WordReader:
-        return WordReader(self.data.get("optional_accents", ""))
+        return word_reader(self.data.get("optional_accents", ""))
 
     @cached_property
     def _weights(self) -> dict[str, float]:

@@ -1,18 +1,22 @@
 """`objsent_normalizer`: sets `token.norm_`, and leaves the text as it is."""
 
 from functools import cached_property, partial
-from typing import Any
+from itertools import pairwise
+from typing import Any, cast
 
 from spacy.attrs import ORTH
 from spacy.language import Language
+from spacy.strings import get_string_id
 from spacy.tokens import Doc, Token
 from spacy.vocab import Vocab
 
-from objsent.language import language_folder, language_section
+from objsent.language import language_section, language_words
 from objsent.memo import Memo
 from objsent.pipes.stored import StoredData
 from objsent.text.kinds import Kind, kind_of
 from objsent.text.norms import Norms
+
+_HASH = get_string_id("#")
 
 
 @Language.factory(
@@ -30,30 +34,42 @@ class Normalizer(StoredData):
         self._correct_spelling = correct_spelling
 
     def __call__(self, doc: Doc) -> Doc:
-        changes = self._changes.map(partial(self._change, doc.vocab), doc.to_array(ORTH).tolist())
+        orths = doc.to_array(ORTH).tolist()
+        changes = self._changes.map(partial(self._change, doc.vocab), orths)
         for index, norm in enumerate(changes):
             if norm:
                 doc[index].norm_ = norm
+        if self.norms.retokenize and _HASH in orths:
+            self._mend_hashtags(doc)
         return doc
 
     def read_source(self) -> dict[str, Any]:
-        words = language_folder(self._lang, self._language_data) / "words.txt"
         section = language_section("normalizer", self._lang, self._language_data)
-        return {**section, "words": words.read_text(encoding="utf-8").split()}
+        return {**section, "words": language_words(self._lang, self._language_data)}
 
     @cached_property
-    def _norms(self) -> Norms:
+    def norms(self) -> Norms:
         return Norms(self._lang, **self.data)
 
     @cached_property
     def _changes(self) -> Memo[int, str | None]:
         return Memo()
 
+    def _mend_hashtags(self, doc: Doc) -> None:
+        """spaCy's own tokenizers part a hashtag from its mark."""
+        for mark, tag in pairwise(doc):
+            if mark.text_with_ws == "#" and kind_of(hashtag := f"#{tag.text}") is Kind.HASHTAG:
+                tag.norm_ = self.norms.of(hashtag)
+
     def _change(self, vocab: Vocab, orth: int) -> str | None:
         """The norm of a word type, or None where the tokenizer's own will do."""
         text = vocab.strings[orth]
-        norm = self._norms.of(text, self._correct_spelling)
+        norm = self.norms.of(text, self._correct_spelling)
         return None if norm == text.lower() == vocab[orth].norm_ else norm
+
+
+def norms_of(nlp: Language) -> Norms:
+    return cast(Normalizer, nlp.get_pipe("objsent_normalizer")).norms
 
 
 def _token_kind(token: Token) -> Kind:

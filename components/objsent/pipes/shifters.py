@@ -11,7 +11,8 @@ from objsent.errors import InputError
 from objsent.language import language_section, settings
 from objsent.pipes.stored import StoredData
 from objsent.span_rows import read_attr, read_rows, write_rows
-from objsent.text.phrases import Phrases, WordReader, kind_at
+from objsent.text.phrases import Phrases
+from objsent.text.reading import WordReader, kind_at, word_reader
 
 SHIFTERS = "objsent_shifters"
 KINDS = ("negator", "intensifier", "diminisher")
@@ -142,7 +143,7 @@ class Shifters(StoredData):
 
     @cached_property
     def _read(self) -> WordReader:
-        return WordReader(self.data.get("optional_accents", ""))
+        return word_reader(self.data.get("optional_accents", ""))
 
     @cached_property
     def _breaks(self) -> set[str]:

@@ -8,11 +8,12 @@ from functools import cached_property
 
 import regex
 
-from objsent.text.kinds import EMOTICONS, Kind, kind_of
+from objsent.text.kinds import EMOTICONS, PATTERNS, Kind, kind_of
 from objsent.text.spelling import Speller
 
 _CAMEL_PART = regex.compile(r"\p{Lu}+(?!\p{Ll})|\p{Lu}?[\p{L}--\p{Lu}]+|\d+", regex.V1)
 _EMOJI_MODIFIER = regex.compile(r"[\ufe0e\ufe0f\p{Emoji_Modifier}]")
+_PART = regex.compile("|".join(PATTERNS.values()), regex.V1)
 _REPEAT = regex.compile(r"(.)\1{3,}")
 _STRAIGHT_QUOTES = str.maketrans("’‘`´“”", "''''\"\"")
 
@@ -43,6 +44,14 @@ class Norms:
 
     def of(self, token: str, correct_spelling: bool = True) -> str:
         """Lower-case words, separated by single spaces."""
+        if token.isascii() and token.isalpha() and token[-1] != "D":  # not the emoticon xD
+            return self._word(token.lower(), correct_spelling and token.islower())
+        if self.retokenize and token[0].isalnum() and len(parts := _PART.findall(token)) > 1:
+            norms = (self._of_one(part, correct_spelling) for part in parts)
+            return " ".join(" ".join(norms).split()) or " "
+        return self._of_one(token, correct_spelling)
+
+    def _of_one(self, token: str, correct_spelling: bool) -> str:
         kind = kind_of(token)
         if kind is Kind.SPACE:
             return " "

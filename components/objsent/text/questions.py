@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from spacy.tokens import Doc
 
 from objsent.text.kinds import Kind
-from objsent.text.phrases import kind_at
+from objsent.text.reading import kind_at
 
 _DELIMITERS = ".,;:!¡("
 _DELIMITING_KINDS = (Kind.EMOJI, Kind.EMOTICON)
@@ -20,22 +20,27 @@ def question_words(doc: Doc, words: list[str], tokens: Sequence[int], opener: st
     text = "".join(words)
     if "?" not in text and not (opener and opener in text):
         return asked
-    start, is_open = 0, False
+    free = 0  # the first word after the last question
+    opened = None
     for place, word in enumerate(words):
-        if word == opener and not is_open:
-            start, is_open = place, True
-        elif "?" in word or (is_open and (word == "." or word[0] == "!")):
+        if opened is None and word == opener:
+            opened = place
+        elif "?" in word or (opened is not None and (word == "." or word[0] == "!")):
+            start = _clause_start(doc, words, tokens, free, place) if opened is None else opened
             asked.update(range(start, place))
-            start, is_open = place + 1, False
-        elif not is_open:
-            if word[0] in _DELIMITERS or kind_at(doc, tokens[place]) in _DELIMITING_KINDS:
-                start = place + 1
-            elif place and _follows_line_break(doc, tokens[place - 1], tokens[place]):
-                start = place
-    if is_open:
-        asked.update(range(start, len(words)))
+            free, opened = place + 1, None
+    if opened is not None:
+        asked.update(range(opened, len(words)))
     return asked
 
 
-def _follows_line_break(doc: Doc, previous: int, token: int) -> bool:
-    return token > previous + 1 and "\n" in doc[previous + 1 : token].text
+def _clause_start(doc: Doc, words: list[str], tokens: Sequence[int], first: int, end: int) -> int:
+    for place in range(end - 1, first - 1, -1):
+        token, following = tokens[place], tokens[place + 1]
+        if (
+            words[place][0] in _DELIMITERS
+            or kind_at(doc, token) in _DELIMITING_KINDS
+            or (following > token + 1 and "\n" in doc[token + 1 : following].text)
+        ):
+            return place + 1
+    return first
