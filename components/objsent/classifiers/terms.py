@@ -22,7 +22,9 @@ def look_up(known: Array, keys: Array) -> tuple[Array, Array]:
     """Which of `keys` are among the sorted `known`, and the places of those there."""
     if not len(known):
         return np.zeros(len(keys), bool), np.zeros(0, int)
-    places = np.minimum(known.searchsorted(keys), len(known) - 1)
+    order = keys.argsort()  # searching in order misses the processor's cache far less
+    places = np.empty(len(keys), int)
+    places[order] = known[:-1].searchsorted(keys[order])
     found = known[places] == keys
     return found, places[found]
 

@@ -49,7 +49,7 @@ def _as_marks(text: str, norm: str, kind: Kind) -> list[str]:
     return marks
 
 
-_SPELLED: dict[Spelling, Memo[tuple[int, int], list[int]]] = {
+_SPELLED: dict[Spelling, Memo[int, list[int]]] = {
     spelling: Memo() for spelling in (_as_words, _as_text, _as_marks)
 }
 
@@ -112,16 +112,20 @@ class Views:
     def _spell(self, spelling: Spelling) -> tuple[Array, Array]:
         """Each term's token, and its key."""
         strings = self.docs[0].vocab.strings
+        shown, examples, type_of = self._types
 
-        def keys_of(token: tuple[int, int]) -> list[int]:
-            text, norm = strings[token[0]], strings[token[1]]
+        def keys_of(word_type: int) -> list[int]:
+            token = examples[word_type]
+            text, norm = strings[int(self._orths[token])], strings[int(self._norms[token])]
             return list(map(hash_string, spelling(text, norm, kind_of(text))))
 
-        shown = self._outside_html
-        types = zip(self._orths[shown].tolist(), self._norms[shown].tolist(), strict=True)
-        groups = _SPELLED[spelling].map(keys_of, list(types))
-        tokens = shown.repeat(np.fromiter(map(len, groups), int, len(groups)))
-        return tokens, np.fromiter(chain.from_iterable(groups), np.uint64, len(tokens))
+        groups = _SPELLED[spelling].map(keys_of, list(examples))
+        keys = np.fromiter(chain.from_iterable(groups), np.uint64)
+        sizes = np.fromiter(map(len, groups), int, len(groups))
+        # Each token gets a copy of its type's run of keys.
+        counts = sizes[type_of]
+        offsets = (sizes.cumsum()[type_of] - counts.cumsum()).repeat(counts)
+        return shown.repeat(counts), keys[offsets + np.arange(len(offsets))]
 
     def _negate(self, tokens: Array, keys: Array) -> tuple[Array, Array]:
         negators, negated = self._negation
@@ -140,6 +144,15 @@ class Views:
         return masks
 
     @cached_property
+    def _types(self) -> tuple[Array, dict[int, int], Array]:
+        """The tokens to read, one token of each type (text and norm), and each token's type."""
+        shown = self._outside_html()
+        pairs = combine(self._orths[shown], self._norms[shown])
+        types, type_of = np.unique(pairs, return_inverse=True)
+        examples = np.empty(len(types), int)
+        examples[type_of] = shown
+        return shown, dict(zip(types.tolist(), examples.tolist(), strict=True)), type_of
+
     def _outside_html(self) -> Array:
         shown = np.ones(len(self._posts), bool)
         for post in set(self._posts[self._orths == _OPENS_TAG].tolist()):
