@@ -32,6 +32,16 @@ class Row(Scored):
     def spread(self, sign: str) -> Spread:
         return self.counts.signs.get(sign, _NO_COUNTS).counted
 
+    def own_spread(self, sign: str) -> Spread:
+        """For a concept, only the posts that name it: its members have the rest."""
+        counts = self.counts.signs.get(sign, _NO_COUNTS)
+        if self.kind != "concept" or not counts.shared:
+            return counts.counted
+        own = Spread()
+        own.absorb(counts.counted)
+        own.absorb(counts.shared, times=-1)
+        return own
+
 
 def rows_by_key(
     objects: Mapping[str, ObjectCounts], language: TableLanguage, ontology: Ontology

@@ -16,13 +16,9 @@ class Slice(Scored):
 
 
 def overall_spread(rows: Iterable[Row], sign: str) -> Spread:
-    """A concept adds only the posts that name it, since its members bring the rest."""
     total = Spread()
     for row in rows:
-        if counts := row.counts.signs.get(sign):
-            total.absorb(counts.counted)
-            if row.kind == "concept" and counts.shared:
-                total.absorb(counts.shared, times=-1)
+        total.absorb(row.own_spread(sign))
     return total
 
 
@@ -34,5 +30,5 @@ def posts_by_group(spread: Spread) -> dict[str, int]:
 
 
 def slices(positive: dict[str, int], negative: dict[str, int]) -> list[Slice]:
-    names = sorted(positive.keys() | negative.keys())
+    names = sorted({name for side in (positive, negative) for name, n in side.items() if n})
     return [Slice(positive.get(name, 0), negative.get(name, 0), name) for name in names]

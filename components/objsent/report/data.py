@@ -6,7 +6,7 @@ from typing import Any
 
 from objsent.aggregation.counts import Example
 from objsent.aggregation.groups import compare_groups
-from objsent.aggregation.rows import Row, commonest, opinion_floor
+from objsent.aggregation.rows import SIGNS, Row, commonest, opinion_floor
 from objsent.aggregation.score import Scored
 from objsent.aggregation.standouts import most_disliked, most_divisive, most_liked
 from objsent.aggregation.tally import Tally
@@ -134,6 +134,9 @@ def _detail(tally: Tally, row: Row, timeline: Timeline | None, ranks: dict[str, 
         "names": tally.names_with(row)[:_DETAIL_ROWS],
         "names_are_estimated": row.counts.neighbours.halvings > 0,
         "members": [_brief(tally, member) for member in members[:_LISTED_ROWS]],
+        "own": _scored(Scored(*(row.own_spread(sign).posts for sign in SIGNS)))
+        if members
+        else None,
         "member_count": len(members),
         "trend": timeline and timeline.series(tally.trend(row)),
         "groups": [

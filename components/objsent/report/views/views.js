@@ -163,9 +163,11 @@ window.objsent = (() => {
     const { totals, overall, timeline } = data;
     const days = new Set(timeline?.span.map((period) => periodText(period.slice(0, 10))));
     const about = [data.title && quoted(data.title), [...days].join(" to ")].filter(Boolean);
-    const finding = (verb, name, sign) => {
-      const named = [...charted(`${name}_aspect`), ...charted(`${name}_name`)].slice(0, 3);
-      return named.length > 0 && [`People ${verb} `, span(sign, joined(named.map(link), " and ")), ". "];
+    const finding = (verb, sign) => {
+      const kind = charted(`${verb}_aspect`).length ? "aspect" : "name";
+      const named = charted(`${verb}_${kind}`).slice(0, 3);
+      return named.length > 0 && span(sign,
+        `The most ${verb} ${kind}${named.length > 1 ? "s are" : " is"} `, joined(named.map(link), " and "), ". ");
     };
     const share = overall.positive / Math.max(opinions(overall), 1);
     const aside = [[totals.repeats, "as repeats"], [totals.other_language, "in another language"], [totals.blank, "blank"]]
@@ -175,7 +177,7 @@ window.objsent = (() => {
       about.length > 0 && el("p", { class: "source" }, about.map((part, index) => [index ? " · " : "", part])),
       el("h1", {}, "What people like and dislike"),
       el("p", { class: "findings" }, opinions(overall)
-        ? [finding("most like", "liked", "positive"), finding("most dislike", "disliked", "negative")]
+        ? [finding("liked", "positive"), finding("disliked", "negative")]
         : "No post has an opinion on any object."),
       div("tiles",
         tile(count(totals.posts), totals.authors ? `posts by ${authors}` : "posts"),
@@ -206,7 +208,7 @@ window.objsent = (() => {
     return [
       listed("target", data.totals.targets, "Every mention of these was judged."),
       listed("concept", data.totals.concepts, "Each adds up its members, and counts a post once."),
-      ends("Aspects", "aspect", "Bars count posts. A dot is the score, and its line the 95% interval."),
+      ends("Aspects", "aspect", "Bars count posts, to each chart’s own scale. A dot is the score, and its line the 95% interval."),
       ends("Names and handles", "name", "Brands, products, people and places."),
       pair("Most divisive", "At least a third of the opinions are on each side.", bothSides,
         ["Aspects", "divisive_aspect"], ["Names and handles", "divisive_name"]),
@@ -310,7 +312,7 @@ window.objsent = (() => {
     const leftOut = totals.objects - objects.length;
     return objects.length > 0 && section("All objects",
       [leftOut > 0 ? `To open quickly, this page leaves out the ${count(leftOut)} least discussed of ${counted(totals.objects, "object")}. `
-        : "Every object that drew an opinion. ",
+        : totals.concepts > 0 && span("on-screen", "A search for a concept finds its members. "),
       detailed < objects.length && `It has example posts and other details for the ${count(detailed)} most discussed.`],
       card(null, div("controls", search, kind), scroller("Objects", grid), div("table-foot", status, more)));
   }
@@ -346,9 +348,11 @@ window.objsent = (() => {
           tile(span("narrow", intervalText(object)), "95% interval")]),
       sides({ positive: "Why it is liked", negative: "Why it is disliked" }, reasons, countList),
       !detail ? note("To open quickly, this page has example posts only for more discussed objects.") : [
-        detail.members.length > 0 && part(
+        detail.members.length > 0 && opinions(object) > 0 && part(
           detail.member_count > detail.members.length ? `The most discussed of ${count(detail.member_count)} members` : "Members",
-          chart(detail.members, (member) => linked(byKey.get(member.key), member.name), reasonsText)),
+          chart([...detail.members, detail.own].filter(opinions),
+            (member) => (member.key ? linked(byKey.get(member.key), member.name) : ["“", quoted(object.name), "” itself"]),
+            (member) => member.key && reasonsText(member))),
         sides({ positive: "Positive posts", negative: "Negative posts" }, detail.examples, (views) => views.map(postElement)),
         data.timeline?.labels.length > 1 && opinions(object) > 0
           && part(`Over time, by ${data.timeline.step}`, trendChart(data.timeline, detail.trend)),
