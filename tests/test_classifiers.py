@@ -15,7 +15,7 @@ import objsent
 from objsent.classifiers.classes import CLASSES, with_band
 from objsent.classifiers.forest import Forest
 from objsent.classifiers.labels import label_meanings
-from objsent.classifiers.linear import Linear, logistic
+from objsent.classifiers.linear import Linear
 from objsent.classifiers.terms import Terms
 from objsent.classifiers.views import Views
 from objsent.classifiers.window import Window
@@ -228,6 +228,16 @@ def test_the_hybrid_leaves_out_retweets_and_repeats_and_reads_no_labels(cli, tmp
     )
 
 
+def test_training_again_replaces_the_old_classifier_and_nothing_else(cli, tmp_path):
+    file, out = write(tmp_path / "posts.csv", rows()), tmp_path / "model"
+    assert cli("train", "hybrid-svm", file, "--out", out)[0] == 0
+    (out / "mine").mkdir()
+    assert cli("train", "ensemble", file, "--out", out, "--base", out)[0] == 0
+    assert polarities(spacy.load(out), PLAIN) == ["positive", "negative"]
+    assert (out / "mine").exists()
+    assert not (out / "objsent_hybrid_svm").exists()
+
+
 def test_the_hybrid_learns_words_that_its_lexicon_lacks(tmp_path):
     (lexicon := tmp_path / "mine.csv").write_text("great,2\nawful,-2\n")
     things = [f"{a} {b}" for a in WORDS["en"]["things"].split() for b in ("x", "y", "z")]
@@ -259,22 +269,42 @@ def test_the_window_follows_the_stream_whatever_the_batch_size():
     assert nlp(probe).cats == still(probe).cats
 
 
-def test_the_window_is_naive_bayes_on_its_last_posts():
-    from sklearn.naive_bayes import MultinomialNB
+def test_neutral_posts_stay_neutral_with_the_window_on():
+    data = rows()
+    texts = [text for text, _ in data]
+    off, on = (polarities(fitted("ensemble", data, {"window": n})[0], texts) for n in (0, 50))
+    assert "neutral" in off
+    assert {after for before, after in zip(off, on, strict=True) if before == "neutral"} == {
+        "neutral"
+    }
 
+
+def test_the_window_forgets_all_but_its_last_posts():
     rng = random.Random(0)
     stream = [(rng.sample(range(60), 5), rng.random() < 0.7) for _ in range(50)]
+    whole, last = Window(20), Window(20)
+    for window, posts in ((whole, stream), (last, stream[30:])):
+        for terms, is_positive in posts:
+            window.add(terms, is_positive)
+    assert [whole.log_odds(t) for t, _ in stream] == [last.log_odds(t) for t, _ in stream]
+
+
+def test_a_word_of_every_post_sways_no_lopsided_window():
     window = Window(20)
-    for terms, is_positive in stream:
-        window.add(terms, is_positive)
-    keys = np.array([terms for terms, _ in stream], np.uint64).ravel()
-    terms = Terms.of(50, np.arange(50).repeat(5), keys)
-    last, signs = terms.of_posts(np.arange(50) >= 30), np.array([sign for _, sign in stream[30:]])
-    bayes = MultinomialNB()
-    model = Linear.fit(bayes, last, signs)
+    for index in range(20):
+        window.add([99, index], index > 1)
+    assert window.log_odds([99]) == pytest.approx(window.log_odds([]))
+    assert window.log_odds([0]) < window.log_odds([]) < window.log_odds([5])
+
+
+def test_naive_bayes_as_arrays_answers_as_scikit_learn_does():
+    from sklearn.naive_bayes import MultinomialNB
+
+    rng = np.random.default_rng(0)
+    terms = Terms.of(50, np.arange(50).repeat(5), rng.integers(60, size=250, dtype=np.uint64))
+    model = Linear.fit(bayes := MultinomialNB(), terms, rng.random(50) < 0.7)
     expected = bayes.predict_proba(terms.matrix(model.keys))[:, 1]
     assert model.probability(terms) == pytest.approx(expected, abs=1e-5)
-    assert logistic(np.array([window.log_odds(t) for t, _ in stream])) == pytest.approx(expected)
 
 
 def test_the_forest_votes_as_scikit_learn_does():

@@ -3,6 +3,7 @@
 import shutil
 from pathlib import Path
 
+import srsly
 from spacy.language import Language
 from spacy.util import load_model_from_config
 from thinc.api import Config
@@ -31,8 +32,19 @@ def save_pipeline(nlp: Language, folder: Path) -> None:
     clean.to_disk(draft)
     # Replace only what a pipeline is made of: the folder may hold the user's own files too.
     folder.mkdir(exist_ok=True)
+    for part in _component_folders(folder):
+        if not (draft / part.name).exists():
+            shutil.rmtree(part)
     for part in draft.iterdir():
         if (folder / part.name).is_dir():
             shutil.rmtree(folder / part.name)
         part.replace(folder / part.name)
     draft.rmdir()
+
+
+def _component_folders(folder: Path) -> list[Path]:
+    """Those of the pipeline that is saved there, if one is."""
+    if not (folder / "meta.json").is_file():
+        return []
+    names = srsly.read_json(folder / "meta.json").get("components", ())
+    return [part for part in folder.iterdir() if part.name in names and part.is_dir()]

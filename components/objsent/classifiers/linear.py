@@ -17,12 +17,12 @@ class Linear(NamedTuple):
     bias: Array  # (scores,)
 
     @classmethod
-    def fit(cls, estimator: Any, terms: Terms, classes: Array) -> "Linear":
+    def fit(cls, estimator: Any, terms: Terms, classes: Array, **options: Any) -> "Linear":
         """`estimator` is scikit-learn's: one with `coef_`, or MultinomialNB on two classes."""
         keys = terms.commonest(_MAX_TERMS)
         if not len(keys):
             return cls(keys, np.zeros((0, 1), np.float32), np.zeros(1))
-        estimator.fit(terms.matrix(keys), classes)
+        estimator.fit(terms.matrix(keys), classes, **options)
         if hasattr(estimator, "coef_"):
             weights, bias = estimator.coef_, estimator.intercept_
         else:

@@ -15,7 +15,7 @@ class Window:
 
     @property
     def knows_both_signs(self) -> bool:
-        return all(self._post_totals)
+        return all(self._term_totals)
 
     def add(self, terms: list[int], is_positive: bool) -> None:
         self._posts.append((terms, is_positive))
@@ -24,13 +24,19 @@ class Window:
             self._count(*self._posts.popleft(), -1)
 
     def log_odds(self, terms: list[int]) -> float:
-        """Of positive, with add-one smoothing. Needs both signs."""
-        known = [pair for pair in map(self._counts.get, terms) if pair]
-        odds = math.log(self._post_totals[1] / self._post_totals[0])
-        if known:
-            negative, positive = (total + len(self._counts) for total in self._term_totals)
-            odds += len(known) * math.log(negative / positive)
-        return odds + sum([math.log((pair[1] + 1) / (pair[0] + 1)) for pair in known])
+        """Of positive. Needs both signs.
+
+        Smoothing is shared out by the size of each sign: adding one to both would make every
+        common word speak for the larger.
+        """
+        negative, positive = self._term_totals
+        floor = 2 / (negative + positive)
+        evidence = [
+            math.log((pair[1] / positive + floor) / (pair[0] / negative + floor))
+            for pair in map(self._counts.get, terms)
+            if pair
+        ]
+        return math.log(self._post_totals[1] / self._post_totals[0]) + sum(evidence)
 
     def _count(self, terms: list[int], is_positive: bool, change: int) -> None:
         self._post_totals[is_positive] += change

@@ -108,18 +108,21 @@ class Ensemble(PostClassifier):
         from sklearn.linear_model import LogisticRegression
         from sklearn.naive_bayes import MultinomialNB
         from sklearn.svm import LinearSVC
+        from sklearn.utils.class_weight import compute_sample_weight
 
         seen, classes = _of_posts(seen, chosen), classes[chosen]
-        shared = {"class_weight": self._class_weight, "random_state": self._seed}
-        bayes = MultinomialNB(fit_prior=not self._class_weight)
-        estimators = dict.fromkeys(_BAYES_VIEWS, bayes) | {
-            "lexicon": LinearSVC(**shared),
-            "fallback": LogisticRegression(C=10, solver="liblinear", **shared),
+        weights = compute_sample_weight(self._class_weight, classes)
+        estimators = dict.fromkeys(_BAYES_VIEWS, MultinomialNB()) | {
+            "lexicon": LinearSVC(random_state=self._seed),
+            "fallback": LogisticRegression(C=10, solver="liblinear", random_state=self._seed),
         }
-        models = {name: Linear.fit(estimators[name], seen[name], classes) for name in seen}
+        models = {
+            name: Linear.fit(estimators[name], terms, classes, sample_weight=weights)
+            for name, terms in seen.items()
+        }
         # Platt scaling: the SVM's margins become log-odds.
         svm = models["lexicon"]
-        platt = LogisticRegression(**shared).fit(svm.scores(seen["lexicon"]), classes)
+        platt = LogisticRegression().fit(svm.scores(seen["lexicon"]), classes, weights)
         slope, shift = platt.coef_.item(), platt.intercept_.item()
         models["lexicon"] = Linear(svm.keys, svm.weights * slope, svm.bias * slope + shift)
         return models
@@ -137,7 +140,10 @@ class Ensemble(PostClassifier):
         has_evidence = _has_evidence(models, seen)
         deciders = ["agreement" if agree else "fallback" for agree in agreed.tolist()]
         if self.depends_on_order:
-            self._slide(seen["text"], positive, has_evidence, deciders)
+            # The window deals in signs: a neutral post neither joins it nor asks it.
+            confidence = np.maximum(positive, 1 - positive)
+            is_signed = has_evidence & (confidence > self._band(self.learned.facts))
+            self._slide(seen["text"], positive, is_signed, deciders)
         for doc, decider, is_decided in zip(views.docs, deciders, has_evidence, strict=True):
             doc._.objsent_decided_by = decider if is_decided else None
         return _odds(positive, has_evidence)
