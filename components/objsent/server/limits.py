@@ -1,0 +1,10 @@
+"""How much one request may ask."""
+
+MEGABYTE = 1_000_000
+BODY_BYTES = 32 * MEGABYTE
+FILE_BYTES = 256 * MEGABYTE  # as sent, and once unpacked
+FILE_POSTS = 2_000_000
+BODY_POSTS = 100_000
+SEARCH_POSTS = 100_000
+PAGE_POSTS = 1_000
+RUNNING_JOBS = 8

@@ -1,0 +1,1 @@
+"""Posts and their results, kept in SQLite."""
