@@ -35,7 +35,8 @@ def forms_of(nlp: Language, entries: Collection[str]) -> dict[str, str]:
     for entry in sorted(entries, key=lambda entry: len(spellings[entry])):
         for spelling in spellings[entry]:
             if form := normal_form(nlp, spelling):
-                claimed.setdefault(strip(form), (commonest.get(strip(form), form), entry))
+                bare = strip(form)
+                claimed.setdefault(bare, (bare if commonest.get(bare) == bare else form, entry))
     return dict(sorted(claimed.values()))
 
 
