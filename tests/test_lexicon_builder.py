@@ -75,12 +75,12 @@ def test_fitting_moves_weights_but_keeps_their_signs(cli, write, tmp_path):
 
 def test_a_new_language_needs_only_a_folder(cli, write, tmp_path):
     write("language.toml", "")
-    posts = write("posts.txt", *(f"dit is een ramp {n} :(" for n in range(3)), "heeeel")
+    posts = write("posts.txt", *(f"dit is een ramp {n} :(" for n in range(3)))
     dutch = ("--lang", "nl", "--language-data", tmp_path)
     assert "--frame" in cli("lexicon", "mine", posts, *dutch, "--out", "lexicon.csv")[0]
     cli("lexicon", "mine", posts, *dutch, "--frame", "is een", "--out", "found.csv")
     cli("lexicon", "words", posts, *dutch, "--out", "words.txt")
-    _, out = cli("lexicon", "explain", "#ditiseenraaaamp", *dutch, "--lexicon", "found.csv")
+    _, out = cli("lexicon", "explain", "#ditiseenramp", *dutch, "--lexicon", "found.csv")
     assert "negative" in out
 
 

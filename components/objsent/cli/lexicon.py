@@ -56,11 +56,11 @@ def mine(
     frames = frame or builder_data(nlp).get("frames")
     if not frames:
         raise InputError("This language lists no frames. Give one, as in: --frame 'is a'")
-    posts = read_texts(files, Columns(text=text_column), encoding, lang)
-    candidates = mine_candidates(nlp, (post.text for post in posts), frames)
+    texts = _texts(files, text_column, encoding, lang)
+    candidates = mine_candidates(nlp, texts, frames)
     if not candidates:
         raise InputError(
-            f"None of the {len(posts):,} posts has both an emoticon or emoji and a word after "
+            f"None of the {len(texts):,} posts has both an emoticon or emoji and a word after "
             f"{' or '.join(map(repr, frames))}. Check --lang, or give more posts or a --frame."
         )
     write_candidates(out, candidates)
@@ -87,13 +87,14 @@ def fit(
     _check_output(out, entries, *files)
     nlp = _pipeline(lang, language_data, method)
     weights = read_lexicon(entries, keep_zeros=True)
-    posts = read_texts(files, Columns(text=text_column, group=label_column), encoding, lang)
+    columns = Columns(text=text_column, group=label_column)
     given = {"positive": positive or (), "negative": negative or (), "neutral": neutral or ()}
-    labelled: list[PostRecord] = [
-        {"text": post.text, "polarity": label}
-        for post, label in zip(posts, post_labels(posts, given), strict=True)
-        if label
-    ]
+    labelled: list[PostRecord] = []
+    for path in files:
+        posts = read_texts(path, columns, encoding, lang)
+        for post, label in zip(posts, post_labels(path, posts, given), strict=True):
+            if label:
+                labelled.append({"text": post.text, "polarity": label})
     fitted = fit_weights(nlp, weights, forms_of(nlp, weights), labelled)
     write_lexicon(out, fitted)
     changed = sum(fitted[entry] != weight for entry, weight in weights.items())
@@ -124,8 +125,8 @@ def words(
     """Write a words.txt, which guides spelling correction and the splitting of hashtags."""
     _check_output(out, *files)
     nlp = _pipeline(lang, language_data)
-    posts = read_texts(files, Columns(text=text_column), encoding, lang)
-    found = mine_words(nlp, (post.text for post in posts))
+    texts = _texts(files, text_column, encoding, lang)
+    found = mine_words(nlp, texts)
     with replacing(out) as file:
         file.writelines(f"{word}\n" for word in found)
     print(f"Wrote {len(found):,} words to {out}.")
@@ -161,6 +162,11 @@ def _pipeline(lang: str, language_data: Path | None, method: str = "lexicon") ->
     nlp = lexicon_pipeline(lang, method_configs(method), language_data)
     nlp.disable_pipe("objsent_lexicon")
     return nlp
+
+
+def _texts(files: list[Path], text_column: str, encoding: str, lang: str) -> list[str]:
+    columns = Columns(text=text_column)
+    return [post.text for path in files for post in read_texts(path, columns, encoding, lang)]
 
 
 def _check_output(out: Path, *inputs: Path) -> None:

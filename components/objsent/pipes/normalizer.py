@@ -10,6 +10,7 @@ from spacy.strings import get_string_id
 from spacy.tokens import Doc, Token
 from spacy.vocab import Vocab
 
+from objsent.errors import InputError
 from objsent.language import language_section, language_words
 from objsent.memo import Memo
 from objsent.pipes.stored import StoredData
@@ -49,7 +50,12 @@ class Normalizer(StoredData):
 
     @cached_property
     def norms(self) -> Norms:
-        return Norms(self._lang, **self.data)
+        try:
+            return Norms(self._lang, **self.data)
+        except TypeError as error:
+            raise InputError(
+                f"language.toml has an unknown key for the normalizer: {error}."
+            ) from None
 
     @cached_property
     def _changes(self) -> Memo[int, str | None]:

@@ -65,7 +65,7 @@ class Rules(StoredData):
                 for noun in (found, *found.conjuncts)
                 if noun.pos_ in _NOUNS
                 and noun.i not in polar
-                and noun.norm_ not in self.data["empty_nouns"]
+                and noun.norm_ not in self.data.get("empty_nouns", ())
                 and (noun == found or not any(child.i in polar for child in noun.children))
             ]
             if nouns:
