@@ -11,7 +11,9 @@ from objsent.errors import InputError
 from objsent.keys import object_key
 
 Section = Mapping[str, Iterable[str] | str]
-_FORM = 'Under [aliases] or [concepts], write each line as: name = ["one", "another"]'
+_FORM = (
+    'Under [aliases] or [concepts], write each line with straight quotes: "name" = ["one", "two"]'
+)
 
 
 class Ontology:
@@ -35,16 +37,15 @@ class Ontology:
             sections = {name.lower(): section for name, section in data.items()}
             if unknown := sorted(sections.keys() - {"aliases", "concepts"}):
                 raise InputError(f"{unknown[0]!r} is not a section. {_FORM}")
+            if not sections:
+                raise InputError(f"it names no aliases or concepts. {_FORM}")
             if len(sections) < len(data):
                 raise InputError("a section stands twice. Join the two.")
             return cls(**sections)
         except UnicodeDecodeError:
             raise InputError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
         except tomllib.TOMLDecodeError as error:
-            raise InputError(
-                f"{path}: {error}. {_FORM}, with straight quotes, also around a name that is not "
-                "one plain word."
-            ) from None
+            raise InputError(f"{path}: {error}. {_FORM}") from None
         except InputError as error:
             raise InputError(f"{path}: {error}") from None
 
@@ -120,8 +121,9 @@ def _checked(section: Section) -> dict[str, list[str]]:
         raise InputError(f"a section is not a table. {_FORM}")
     checked = {}
     for name, value in section.items():
-        others = list(value) if isinstance(value, list | tuple | set) else [value]
-        if not all(isinstance(other, str) and other.strip() for other in (name, *others)):
+        others = list(value) if isinstance(value, list | tuple | set | frozenset) else [value]
+        are_names = all(isinstance(other, str) and other.strip() for other in (name, *others))
+        if not are_names or (isinstance(value, str) and "," in value):
             raise InputError(f"{name!r} needs a list of names. {_FORM}")
         checked[name] = sorted(set(map(str, others)))
     return dict(sorted(checked.items()))

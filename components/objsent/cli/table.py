@@ -45,7 +45,7 @@ def print_tally(
     console: Console, tally: Tally, top: int, min_opinions: int | None, targets: Iterable[str] = ()
 ) -> None:
     rows = list(tally)
-    floor = min_opinions or opinion_floor(rows)
+    floor = min_opinions or opinion_floor(row for row in rows if row.kind != "concept")
     shown = 0
     for kind, title in _TITLES.items():
         is_listed = kind in ("target", "concept")  # by the user, who wants to see each one

@@ -30,7 +30,7 @@ Json = dict[str, Any]
 def report_data(tally: Tally, title: str = "", by: str = "") -> Json:
     """Charts refer to objects by key."""
     rows = sorted(tally, key=lambda row: (-row.opinions, row.key))
-    floor = opinion_floor(rows)
+    floor = opinion_floor(row for row in rows if row.kind != "concept")
     charts = _charts(rows, floor)
     charted = {key for chart in charts.values() for key in chart}
     timeline = Timeline(tally.periods) if tally.periods else None

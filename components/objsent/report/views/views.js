@@ -116,7 +116,7 @@ window.objsent = (() => {
     const node = div("chart", head, el("ol", {}, items.map((item) =>
       el("li", { class: "line" }, span("label", label(item)), countBars(item, { positive, negative }),
         intervalPlot(item), caption && span("caption", caption(item))))));
-    node.style.setProperty("--figure", `${0.5 * count(Math.max(positive, negative)).length + 0.4}rem`);
+    node.style.setProperty("--figure", `${0.5 * Math.max(count(Math.max(positive, negative)).length, 3) + 0.4}rem`);
     node.style.setProperty("--left", negative / (positive + negative));
     return node;
   }
@@ -170,7 +170,7 @@ window.objsent = (() => {
         `The most ${verb} ${kind}${named.length > 1 ? "s are" : " is"} `, joined(named.map(link), " and "), ". ");
     };
     const share = overall.positive / Math.max(opinions(overall), 1);
-    const aside = [[totals.repeats, "as repeats"], [totals.other_language, "in another language"], [totals.blank, "blank"]]
+    const aside = [[totals.repeats, totals.repeats > 1 ? "repeats" : "repeat"], [totals.other_language, "in another language"], [totals.blank, "blank"]]
       .filter(([n]) => n).map(([n, why]) => `${count(n)} ${why}`);
     const authors = `${totals.authors_are_estimated ? "about " : ""}${counted(totals.authors, "author")}`;
     return el("header", { class: "summary" },
@@ -313,7 +313,7 @@ window.objsent = (() => {
     return objects.length > 0 && section("All objects",
       [leftOut > 0 ? `To open quickly, this page leaves out the ${count(leftOut)} least discussed of ${counted(totals.objects, "object")}. `
         : totals.concepts > 0 && span("on-screen", "A search for a concept finds its members. "),
-      detailed < objects.length && `It has example posts and other details for the ${count(detailed)} most discussed.`],
+      detailed < objects.length && `It has example posts and other details for ${count(detailed)} of the most discussed.`],
       card(null, div("controls", search, kind), scroller("Objects", grid), div("table-foot", status, more)));
   }
 
@@ -344,7 +344,7 @@ window.objsent = (() => {
       note(concepts.length > 0 && ["Part of ", joined(concepts.map(link), " and "), ". "], facts),
       div("tiles", tile(count(object.positive), "positive"), tile(count(object.negative), "negative"),
         opinions(object) > 0 && [
-          tile(signed(object.score), `${object.level} (baseline ${signed(data.overall.score)})`),
+          tile(signed(object.score), `${object.level} (baseline\u00a0${signed(data.overall.score)})`),
           tile(span("narrow", intervalText(object)), "95% interval")]),
       sides({ positive: "Why it is liked", negative: "Why it is disliked" }, reasons, countList),
       !detail ? note("To open quickly, this page has example posts only for more discussed objects.") : [
