@@ -93,7 +93,7 @@ async function watch(job) {
     await api("GET", `jobs/${job.id}`).then((now) => say((job = now).notes), sayError);
   }
   const known = job.read - job.added;
-  status.textContent = `${ENDINGS[job.state]}: ${postCount(job.added)} added${known ? `, ${count(known)} already there` : ""}`;
+  status.textContent = `${ENDINGS[job.state]}: ${postCount(job.added)} added${known ? `, ${count(known)} skipped as duplicates` : ""}`;
   say([...job.notes, job.message]);
   bar.remove();
   action.textContent = "Dismiss";
