@@ -16,17 +16,13 @@ Runner = Callable[[Iterable[Job]], Generator[bytes, None, None]]
 _LINE_BREAKS = {chr(code).encode(): b"\\u%04x" % code for code in (0x85, 0x2028, 0x2029)}
 
 
-def size_of(post: Post) -> int:
-    """Mostly characters, so that memory does not depend on how long the posts are."""
-    return len(post.text) + 100
-
-
 def chunks_of(posts: Iterable[Post]) -> Iterator[list[Post]]:
+    """Sized by characters, so that memory does not depend on how long the posts are."""
     chunk: list[Post] = []
     size = 0
     for post in posts:
         chunk.append(post)
-        size += size_of(post)
+        size += len(post.text) + 100
         if size >= CHUNK_SIZE:
             yield chunk
             chunk, size = [], 0

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from objsent.aggregation.tally import MAX_GROUPS
 from objsent.errors import InputError
-from objsent.runs.chunks import CHUNK_SIZE, size_of
+from objsent.runs.chunks import chunks_of
 from objsent.sources.posts import Post
 
 
@@ -15,16 +15,14 @@ class Survey:
         self.languages: Counter[str] = Counter()
         self._spellings: dict[str, str] = {}  # of each group, the one to show
         groups: Counter[str] = Counter()
-        size = 0
-        for post in posts:
-            size += size_of(post)
-            self.languages[post.lang] += 1
-            if post.group:
-                groups[post.group] += 1
-                if len(groups) > 10 * MAX_GROUPS:
-                    break
+        self.chunks = 0
+        for chunk in chunks_of(posts):
+            self.chunks += 1
+            self.languages.update([post.lang for post in chunk])
+            groups.update([post.group for post in chunk if post.group])
+            if len(groups) > 10 * MAX_GROUPS:
+                break
         self.posts = self.languages.total()
-        self.chunks = -(-size // CHUNK_SIZE)
         commonest: dict[str, str] = {}
         for group, _ in groups.most_common():
             folded = unicodedata.normalize("NFKC", group).casefold().rstrip(".")

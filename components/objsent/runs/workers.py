@@ -51,7 +51,8 @@ def _run_in_pool(
             yield waiting.popleft().result()
     except BrokenExecutor:
         raise InputError(
-            "A worker was killed, perhaps for lack of memory. Run again with fewer --workers."
+            "A worker was killed, perhaps for lack of memory. Run again with fewer --workers; with --out, "
+            "the run will resume."
         ) from None
     finally:
         pool.shutdown(cancel_futures=True)
