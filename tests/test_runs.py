@@ -9,6 +9,7 @@ import socket
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from functools import partial
 from unittest.mock import patch
 
@@ -36,8 +37,11 @@ LEXICON = partial(objsent.load, method="lexicon")
 
 
 def start(*arguments, **settings):
+    """A run that is slow enough to be caught midway."""
     program = (
         f"import objsent.runs.chunks as chunks; chunks.CHUNK_SIZE = {SMALL_CHUNK}\n"
+        "import time; from objsent.aggregation.aggregate import Aggregator; add = Aggregator.add\n"
+        "Aggregator.add = lambda *post: (time.sleep(0.002), add(*post))\n"
         "from objsent.cli.app import main; main()"
     )
     command = [sys.executable, "-c", program, "analyze", *map(str, arguments)]
@@ -67,13 +71,14 @@ def posts(tmp_path_factory):
     lines = [
         {
             "text": f"{pick(['', '', 'RT @u1: '])}I {pick(['love', 'hate'])} the "
-            f"{pick(['tea', 'cake', 'wifi', 'staff'])}{pick(['!', ' here, as on each of my last 9 visits'])}",
+            f"{pick(['tea', 'cake', 'wifi', 'staff'])}"
+            f"{pick(['!', ' here, as on each of my last 9 visits'])}",
             "author": f"u{pick(range(300))}",
             "date": f"2024-0{pick('123')}-1{pick('123')}",
             "shop": pick("AB"),
             "lang": pick(["en"] * 9 + ["fr"]),
         }
-        for _ in range(4_000)
+        for _ in range(1_500)
     ]
     (path := tmp_path_factory.mktemp("posts") / "posts.json").write_text(json.dumps(lines))
     return path
@@ -173,6 +178,16 @@ def test_marks_behave_as_a_set(texts):
         assert (text in marks) == marks.add(text) == (text in texts[:index])
 
 
+def busy_worker(run, *raylets):
+    while True:
+        assert run.poll() is None, run.stderr.read()
+        for worker in (child for raylet in raylets for child in raylet.children()):
+            with suppress(psutil.Error):
+                if "ray::Map" in "".join(worker.cmdline()):
+                    return worker
+        time.sleep(0.005)
+
+
 def test_ray_on_two_nodes_with_a_worker_killed(posts, expected, tmp_path, monkeypatch):
     monkeypatch.setenv("RAY_USAGE_STATS_ENABLED", "0")
     monkeypatch.setenv("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")  # keeps to loopback
@@ -185,16 +200,10 @@ def test_ray_on_two_nodes_with_a_worker_killed(posts, expected, tmp_path, monkey
             assert cluster.address.startswith("127.0.0.1:")
             raylets = [psutil.Process(n.all_processes["raylet"][0].process.pid) for n in nodes]
             run = start(posts, "--ray", cluster.address, *OPTIONS, tmp_path)
+            for raylet in raylets:
+                busy_worker(run, raylet)
             wait_for_progress(run, tmp_path)
-            busy = set()  # the nodes seen at work
-            while len(busy) < 2:
-                assert run.poll() is None, run.stderr.read()
-                for raylet in raylets:
-                    for worker in raylet.children():
-                        if raylet not in busy and "ray::Map" in "".join(worker.cmdline()):
-                            busy.add(raylet)
-                            last = worker
-            last.kill()
+            busy_worker(run, *raylets).kill()
             messages = run.communicate(timeout=240)[1]
         finally:
             cluster.shutdown()

@@ -81,6 +81,8 @@ def parquet(**columns):
         ("a.csv", f'7,comment,"{TEA}"\n9,comment,{CAFE}\n'),
         ("a.csv", f'Title\nStars,What did you think of us?\n3,"{TEA}"\n5,{CAFE}\n'),
         ("a.csv", f"{TEA}\n{CAFE}\n"),
+        ("a.csv", f"Review\nstars;text\n1;{TEA}\n2;{CAFE}\n"),
+        ("a.csv", f"author;remarks\nann;{TEA}\nbob;{CAFE}\n"),
         ("a.csv", f"\ufeffid;text\n1;{TEA}\n\ufeffid;text\n2;{CAFE}\n"),
         ("a.csv", TABLE.encode("cp1252")),
         ("a.csv", TABLE.encode("utf-16")),
@@ -111,6 +113,7 @@ def test_files_as_people_save_them(read, name, content):
 @pytest.mark.parametrize(
     "lines",
     [
+        ["Review, please"],
         ["Review, please", "Good tea", "Bad cake, cold, dry"],
         ["[1] Good tea", "{link} is down", "post"],
         ['"Good" tea; bad cake', "5, 4, 3"],
@@ -118,6 +121,13 @@ def test_files_as_people_save_them(read, name, content):
 )
 def test_plain_lines_are_not_taken_for_a_table(read, lines):
     assert texts(read("a.txt", "\n".join(lines))) == lines
+
+
+@pytest.mark.parametrize(
+    "lines", [["The tea was very good, thanks", "I did not like it, sorry"], [TEA] * 5 + ["Review"]]
+)
+def test_one_column_without_a_header_loses_nothing(read, lines):
+    assert texts(read("a.csv", "\n".join(lines))) == lines
 
 
 def test_quotes_in_tab_separated_text_are_text(read):
@@ -330,6 +340,12 @@ def dated(*dates):
 )
 def test_a_date_however_it_is_written(read, date):
     assert read("a.csv", dated(date))[0].date == datetime(2024, 1, 31, 9, 30, tzinfo=UTC)
+
+
+def test_a_twelve_hour_clock(read):
+    times = ["12:05 AM", "1:05 am", "12:05 PM", "1:05:00 PM", "13:05"]
+    posts = read("a.csv", dated(*(f"1/31/2024 {time}" for time in times)))
+    assert [post.date.hour for post in posts] == [0, 1, 12, 13, 13]
 
 
 def test_day_and_month_are_settled_by_the_whole_file_or_by_the_user(read, notes):

@@ -16,7 +16,7 @@ from objsent.runs.analyser import Analyser
 from objsent.runs.chunks import Job, Runner
 
 _AHEAD = 4  # jobs waiting for each worker
-_CHUNKS_TO_SPAWN = 12  # work that pays for a worker that must import and load on its own
+_CHUNKS_TO_SPAWN = 8  # work that pays for a worker that must import and load on its own
 _analyser: Analyser
 
 
@@ -51,8 +51,8 @@ def _run_in_pool(
             yield waiting.popleft().result()
     except BrokenExecutor:
         raise InputError(
-            "A worker was killed, perhaps for lack of memory. Run again with fewer --workers; with --out, "
-            "the run will resume."
+            "A worker was killed, perhaps for lack of memory. Run again with fewer --workers; "
+            "with --out, the run will resume."
         ) from None
     finally:
         pool.shutdown(cancel_futures=True)

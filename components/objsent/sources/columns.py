@@ -4,10 +4,9 @@ import re
 import tomllib
 import unicodedata
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import cache, lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 ROLES = ("text", "id", "author", "date", "lang", "group")
 # A post as a format gives it: its line, then its value for each role, or None.
@@ -19,8 +18,7 @@ _CODE = re.compile(r"([a-z]{2,3})(?:[-_]\w+)*")
 _NO_LANGUAGE = re.compile(r"und|unk|un|zxx|art|mul|mis|q[a-t][a-z]|na|nan|xx")
 
 
-@dataclass(frozen=True)
-class Columns:
+class Columns(NamedTuple):
     """The user's choice of columns, by name or number. An empty one is looked for."""
 
     text: str = ""

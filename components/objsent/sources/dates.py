@@ -13,6 +13,7 @@ _NUMBER = re.compile(r"\d+(?:[.,]\d+)?")
 _DAY_AND_MONTH = re.compile(r"(\d\d?)([-/.])(\d\d?)\2(\d{4}|\d\d)\b,?(.*)")
 _ANY_DAY_AND_MONTH = re.compile(r"(?<![\d/.-])\d\d?[-/. ]\d\d?[-/. ]\d+(?![\d:])")
 _X_DATE = re.compile(r"\w{3} (\w{3}) (\d\d) ([\d:]{8}) ([-+]\d{4}) (\d{4})")
+_PLAIN_TIME = re.compile(r"([^:]+\d),?\s(\d\d?):(\d\d)(?::(\d\d))?\s?(?:([ap])m)?", re.IGNORECASE)
 _MONTHS = "JanFebMarAprMayJunJulAugSepOctNovDec"
 _SPREADSHEET_ZERO = datetime(1899, 12, 30, tzinfo=UTC)
 _UNIX_ZERO = datetime(1970, 1, 1, tzinfo=UTC)
@@ -70,7 +71,12 @@ def _parse(text: str) -> datetime:
         text = f"{year}-{_MONTHS.index(month) // 3 + 1:02}-{day}T{time}{zone}"
     with suppress(ValueError):
         return datetime.fromisoformat(text.removesuffix(" UTC"))
-    return _from_words(text)
+    if not (match := _PLAIN_TIME.fullmatch(text)):
+        return _from_words(text)
+    # Words are slow to read, but days repeat where times do not.
+    day, hour, minute, second, half = match.groups()
+    hours = int(hour) % 12 + 12 * (half in "pP") if half and int(hour) <= 12 else int(hour)
+    return _from_words(day).replace(hour=hours, minute=int(minute), second=int(second or 0))
 
 
 def _from_number(number: float) -> datetime:

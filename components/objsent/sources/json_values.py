@@ -81,7 +81,10 @@ class _Text:
                 is_cut = error.pos > len(self._window) - 20 or "Unterminated" in error.msg
                 line = self.line() + self._window.count("\n", self._position, error.pos)
                 if not (is_cut and self._read_on()):
-                    where = f", found on line {line}" * (line != self.line())
+                    found = error.doc[error.pos :][:20].partition("\n")[0]
+                    where = f" at {found!r}" * bool(found) + f" on line {line}" * (
+                        line > self.line()
+                    )
                     raise self._invalid(error.msg.removesuffix(" at") + where) from None
             except (ValueError, RecursionError) as error:
                 raise self._invalid(str(error)) from None

@@ -30,15 +30,16 @@ def named_layout(rows: Sequence[Row], columns: Columns) -> Layout | None:
     layouts = []
     for index, (line, names) in enumerate(rows[:_TITLE_ROWS]):
         text = None if columns.text.isdecimal() else columns.find("text", names)
-        if text is not None and not _is_data(names, text, [*rows[:index], *rows[index + 1 :]]):
+        if text is not None and not _is_data(
+            names, text, [*rows[:index], *rows[index + 1 :]], index
+        ):
             layouts.append(Layout(line, names, _places(names, names, columns), index))
-    return min(layouts, key=layout_rank, default=None)
+    return min(layouts, key=_rank, default=None)
 
 
-def layout_rank(layout: Layout) -> tuple[int, int, int]:
-    """Less is better."""
-    filled = sum(map(bool, map(str.strip, layout.names)))
-    return layout.places.count(None), layout.header, -filled
+def _rank(layout: Layout) -> tuple[int, bool, int]:
+    """Less is better. A lone cell above a wider header is a title."""
+    return layout.places.count(None), _filled((0, layout.names)) == 1, layout.header
 
 
 def guessed_layout(rows: Sequence[Row], columns: Columns) -> Layout:
@@ -51,6 +52,8 @@ def guessed_layout(rows: Sequence[Row], columns: Columns) -> Layout:
     if valued:
         has_header = not any(_VALUE.fullmatch(_cell(first, index)) for index in valued)
         is_clear = True
+    elif any(columns.find(role, first) is not None for role in ROLES):
+        has_header = is_clear = True
     else:
         is_data = prose is not None and _words(_cell(first, prose)) > _PROSE
         has_header, is_clear = False, is_data and not _cell(first, prose or 0).endswith("?")
@@ -122,9 +125,11 @@ def _find_by_looks(places: list[int | None], rows: Sequence[Row], columns: Colum
                 places[ROLES.index("id")] = index
 
 
-def _is_data(cells: list[str], text: int, others: Sequence[Row]) -> bool:
+def _is_data(cells: list[str], text: int, others: Sequence[Row], above: int) -> bool:
     """As in `7,comment,The tea was cold`, where "comment" is a value and not a name."""
     prose = _prose_column(others)
+    if len(cells) == 1 and above > 3:  # of one column, these would be posts and not titles
+        return True
     return (
         prose not in (None, text)
         and _words(_cell(cells, prose or 0)) >= _PROSE

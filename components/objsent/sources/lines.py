@@ -19,10 +19,14 @@ MAX_RECORD_LENGTH = 100_000_000  # characters in a line or a JSON value
 _BLOCK = 200_000  # bytes that the detector looks at
 _UTF_8 = "utf-8-sig"  # with or without a byte order mark
 _UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
-WESTERN = ("cp1252", "iso8859-1")
+_WESTERN = ("cp1252", "iso8859-1")
 # The detector confuses these with the Western ones, so they are only suggested.
 _DOUBTFUL = ("mac-roman", "cp1251", "cp932", "cp949", "gb18030")
-_UTF_8_BYTES = re.compile(rb"\xc3[\xa0-\xbf]|\xe2\x80[\x80-\xbf]|\xf0\x9f[\x80-\xbf]{2}")
+_UTF_8_BYTES = re.compile(rb"[\xc2\xc3][\x80-\xbf]|\xe2\x80[\x80-\xbf]|\xf0\x9f[\x80-\xbf]{2}")
+
+
+class CodePage(str):
+    """An encoding that was guessed, and in which any bytes would pass for text."""
 
 
 @contextmanager
@@ -52,7 +56,7 @@ def find_encoding(path: File) -> str:
         return _UTF_8
     import chardet
 
-    choices = (*_UNICODE, *WESTERN, *_DOUBTFUL)
+    choices = (*_UNICODE, *_WESTERN, *_DOUBTFUL)
     guess = chardet.detect(
         sample, include_encodings=choices, prefer_superset=True, compat_names=False
     )["encoding"]
@@ -63,7 +67,7 @@ def find_encoding(path: File) -> str:
             f"{path} is not UTF-8, and its encoding is unclear. Save it as UTF-8 or name the "
             f"encoding: perhaps --encoding {guess}, or --encoding cp1252 for Excel's CSV."
         )
-    return str(guess)
+    return CodePage(guess) if guess in _WESTERN else str(guess)
 
 
 def read_lines(path: File, encoding: str = "") -> Iterator[str]:
@@ -77,7 +81,7 @@ def read_lines(path: File, encoding: str = "") -> Iterator[str]:
 def read_pieces(path: File, encoding: str, size: int) -> Iterator[str]:
     """Lines, with those longer than `size` in several pieces."""
     encoding = encoding or find_encoding(path)
-    is_western = encoding in WESTERN
+    is_guess = isinstance(encoding, CodePage)
     line, starts_line = 1, True
     with open_bytes(path) as file:
         try:
@@ -90,7 +94,7 @@ def read_pieces(path: File, encoding: str, size: int) -> Iterator[str]:
                     raise InputError(f"{path}, line {line}: not text: it holds a NUL character.")
                 if not piece.isascii():
                     piece.encode()  # fails on a byte that was not decoded
-                    if is_western and _UTF_8_BYTES.search(piece.encode(encoding)):
+                    if is_guess and _UTF_8_BYTES.search(piece.encode(encoding)):
                         raise UnicodeError
                 # Files that were joined end to end each bring their byte order mark.
                 yield piece.removeprefix("\ufeff") if starts_line else piece

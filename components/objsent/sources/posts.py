@@ -12,7 +12,7 @@ from objsent.errors import InputError
 from objsent.sources.columns import Columns, Fields, Note, ignore_note, language_code
 from objsent.sources.dates import DateReader
 from objsent.sources.folders import files_in
-from objsent.sources.lines import MAX_POST_LENGTH, WESTERN, File, find_encoding, open_bytes
+from objsent.sources.lines import MAX_POST_LENGTH, CodePage, File, find_encoding, open_bytes
 from objsent.sources.parquet import read_parquet
 from objsent.sources.text_files import read_text_file
 from objsent.sources.workbooks import read_workbook
@@ -100,7 +100,7 @@ def _fields(path: File, columns: Columns, encoding: str, note: Note) -> Iterator
         if start in (b"PK\x03\x04", b"\xd0\xcf\x11\xe0"):
             yield from read_workbook(str(path), file, columns, note)
             return
-    if not encoding and (encoding := find_encoding(path)) in WESTERN:
+    if not encoding and isinstance(encoding := find_encoding(path), CodePage):
         note(f"{path} is not UTF-8, and is read as {encoding}. --encoding chooses another.")
     yield from read_text_file(path, columns, encoding, note)
 

@@ -29,7 +29,7 @@ def read_json_posts(path: File, columns: Columns, encoding: str) -> Iterator[Fie
 def fields_of(record: Any, columns: Columns) -> list[Any]:
     """The record's value for each role."""
     if isinstance(record, str):
-        record = {"text": record}
+        return [record, *[None] * (len(ROLES) - 1)]
     if not isinstance(record, dict):
         raise InputError("a post must be a JSON object or string.")
     keys, complaint = _keys(tuple(record), columns)
@@ -39,9 +39,8 @@ def fields_of(record: Any, columns: Columns) -> list[Any]:
     if isinstance(fields[0], dict | list):
         raise InputError("the text field does not hold a string.")
     if isinstance(author := fields[2], dict):
-        names = list(author)
-        found = [i for role in ("author", "id") if (i := _find(role, tuple(names))) is not None]
-        fields[2] = author[names[found[0]]] if found else None
+        _, id_, name, *_ = _keys(tuple(author), _USUAL)[0]
+        fields[2] = author.get(name) or author.get(id_)
     return fields
 
 
@@ -54,12 +53,13 @@ def _posts_in(value: Any, columns: Columns) -> Iterator[Any]:
         return
     value = unwrapped(value)
     text = _keys(tuple(value), columns)[0][0]
-    if text is None and "columns" in value and _is_list_of(list, value.get("data")):
+    names: Any = value.get("columns")
+    if text is None and _is_list_of(str, names) and _is_list_of(list, value.get("data")):
         # pandas' "split" layout
-        yield from (dict(zip(map(str, value["columns"]), row)) for row in value["data"])  # noqa: B905
+        yield from (dict(zip(names, row, strict=False)) for row in value["data"])
     elif text is None and len(lists := _lists_of_posts(value, columns)) == 1:
         yield from (unwrapped(post) if isinstance(post, dict) else post for post in lists[0])
-    elif text in value and _is_by_column(value, text):
+    elif isinstance(value.get(text), dict) and _is_by_column(value, text):
         for index in value[text]:
             yield {name: column[index] for name, column in value.items()}
     else:
@@ -81,7 +81,7 @@ def _is_list_of(kind: type, items: Any) -> bool:
 
 def _is_by_column(record: Record, text: Any) -> bool:
     """pandas' default layout: `{"text": {"0": ..., "1": ...}, "id": {"0": ...}}`."""
-    return isinstance(record[text], dict) and all(
+    return all(
         isinstance(column, dict) and column.keys() == record[text].keys()
         for column in record.values()
     )
@@ -96,11 +96,6 @@ def _keys(names: tuple[str, ...], columns: Columns) -> tuple[list[Any], str]:
         is_nested = len(steps) > 1 and steps[0] in names
         keys.append(names[index] if index is not None else steps if is_nested else None)
     return keys, columns.complaint(names, keys, "field")
-
-
-@lru_cache(maxsize=256)
-def _find(role: str, names: tuple[str, ...]) -> int | None:
-    return _USUAL.find(role, names)
 
 
 def _at(value: Any, steps: tuple[str, ...]) -> Any:

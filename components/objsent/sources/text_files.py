@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
+from operator import itemgetter
 
 from objsent.errors import InputError
 from objsent.sources.columns import ROLES, Columns, Fields, Note
@@ -14,7 +15,6 @@ from objsent.sources.layout import (
     Layout,
     Row,
     guessed_layout,
-    layout_rank,
     named_layout,
     table_posts,
     value_columns,
@@ -38,7 +38,7 @@ def read_text_file(path: File, columns: Columns, encoding: str, note: Note) -> I
     if found := _by_names(samples, columns, is_table, suffix == ".txt"):
         separator, layout = found
     else:
-        separator = _by_shape(samples)
+        separator = _by_shape(samples, start)
         rows = samples.get(separator) or _first_rows(path, separator, encoding)
         if not is_table and (
             suffix == ".txt" or not value_columns(rows[1:]) or len(rows[0][1]) < 2
@@ -80,25 +80,27 @@ def _by_names(
     found = []
     for separator, rows in samples.items():
         if layout := named_layout(rows, columns):
-            width = len(layout.names)
-            if width > 1:
-                is_even = all(len(cells) == width for line, cells in rows if line > layout.header)
-                is_sure = is_even or (separator == "\t" and not layout.titles)
-                is_sure |= not layout.titles and layout.places.count(None) < len(ROLES) - 1
-            else:
-                is_sure = not (is_txt or layout.titles)
-            if is_table or is_sure:
-                found.append((separator if width > 1 else NO_SEPARATOR, layout))
-    return min(found, key=lambda pair: layout_rank(pair[1]), default=None)
+            width, unnamed = len(layout.names), layout.places.count(None)
+            widths = [len(cells) for line, cells in rows if line > layout.header]
+            is_even = width > 1 and len(widths) > 1 and set(widths) == {width}
+            is_plain = separator == "\t" or unnamed < len(ROLES) - 1  # no sentence reads so
+            is_plain = is_plain if width > 1 else not is_txt
+            if is_table or sum([is_even, is_plain, not layout.titles]) >= 2:
+                found.append(((unnamed, not is_even, layout.header, -width), separator, layout))
+    if not found:
+        return None
+    _, separator, layout = min(found, key=itemgetter(0))
+    return separator if layout.names[1:] else NO_SEPARATOR, layout
 
 
-def _by_shape(samples: dict[str, list[Row]]) -> str:
+def _by_shape(samples: dict[str, list[Row]], start: str) -> str:
     """The separator that cuts most rows into equally many cells."""
     scores = {NO_SEPARATOR: (0.6, False)}
     for separator, rows in samples.items():
         for width, count in Counter(len(cells) for _, cells in rows).most_common(1):
             has_values = bool(value_columns(rows[1:]))
-            if width > 1:
+            is_punctuation = start.count(separator) == start.count(f"{separator} ")
+            if width > 1 and (has_values or separator not in ",;" or not is_punctuation):
                 scores[separator] = (count / max(map(len, samples.values())), has_values)
     return max(reversed(scores), key=scores.__getitem__)
 

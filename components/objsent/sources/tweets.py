@@ -15,8 +15,10 @@ _RETWEET = re.compile(r"RT @\w+: ")
 
 def is_page(record: Record) -> bool:
     """A page may hold no posts, only errors or a token for the next one."""
-    is_bare_list = len(record) == 1 and isinstance(record.get("data"), list)
-    return bool(record) and record.keys() <= _PAGE_FIELDS and not is_bare_list
+    if not record or not record.keys() <= _PAGE_FIELDS:
+        return False
+    data = record.get("data")
+    return isinstance(data, dict | None) or (isinstance(data, list) and len(record) > 1)
 
 
 def page_posts(page: Record) -> Iterator[Any]:
