@@ -60,6 +60,13 @@ def test_one_text(cli):
     assert ["sunshine", "positive"] in rows
 
 
+def test_a_method_explains_a_text_word_by_word(cli):
+    _, output = cli("analyze", "--method", "tom", "--text", "The tea was not good")
+    [row] = [line.split() for line in output.splitlines() if line.split()[:1] == ["good"]]
+    assert "not" in row
+    assert output.split()[-1] == "negative"
+
+
 def test_several_files_keep_every_post_in_order(cli, tmp_path):
     (one := tmp_path / "a.txt").write_text("Great tea\u2028indeed\n", encoding="utf-8")
     (two := tmp_path / "b.jsonl").write_text('{"id": 7, "text": null}\n{"text": "Awful tea"}\n')

@@ -23,6 +23,7 @@ from objsent.cli.analyze import analyze
 from objsent.cli.outputs import open_outputs
 from objsent.runs import analyser as analysing
 from objsent.runs import chunks
+from objsent.runs import cluster as clustering
 from objsent.runs.analyser import Analyser
 from objsent.runs.cluster import private_start
 from objsent.runs.draft import resumed
@@ -209,6 +210,10 @@ def test_ray_on_two_nodes_with_a_worker_killed(posts, expected, tmp_path, monkey
             cluster.shutdown()
     assert run.returncode == 0, messages
     assert files(tmp_path) == expected
+
+
+def test_a_node_with_another_pipeline_refuses_its_job(lexicon):
+    assert "differs" in clustering._work(lexicon, "another", {"job": b"[]"})["error"]
 
 
 def test_a_cluster_that_does_not_answer_is_reported_at_once(cli, posts):

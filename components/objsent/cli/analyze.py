@@ -16,12 +16,14 @@ from typer import Argument, Option
 from objsent.aggregation.aggregate import Aggregator
 from objsent.aggregation.ontology import Ontology
 from objsent.cli import options
+from objsent.cli.lexicon import explain
 from objsent.cli.outputs import check_outputs, open_outputs
 from objsent.cli.polarities import print_polarities
 from objsent.cli.table import print_post, print_tally
 from objsent.cli.watching import long_run, progress
 from objsent.errors import InputError
 from objsent.loading import load
+from objsent.records import PostRecord
 from objsent.runs.analyser import Analyser
 from objsent.runs.chunks import chunks_of
 from objsent.runs.draft import analysed, resumed
@@ -142,12 +144,13 @@ def analyze(
         else:
             results = analysed(chunks_of(posts), run)
         stack.callback(results.close)
+        typed: list[PostRecord] = []
         with progress(status, survey.posts if paths else 0) as advance:
             for chunk, records in results:
                 for post, record in zip(chunk, records, strict=True):
                     aggregator.add(record, post.author, post.date, post.group)
-                    if text:
-                        print_post(console, record)
+                if text:
+                    typed += records
                 advance(len(chunk))
 
         tally = aggregator.tally
@@ -160,9 +163,17 @@ def analyze(
                 outputs.write_polarities(aggregator.polarities)
             written = outputs.publish()
 
-    if paths and finds_objects:
+    if text and method:
+        explain([record["text"] for record in typed], lang, method)
+    elif text:
+        for record in typed:
+            if finds_objects:
+                print_post(console, record)
+            else:
+                console.print(f"Post: {record['polarity']}")
+    elif finds_objects:
         print_tally(console, tally, top, min_opinions, named or ())
-    elif paths:
+    else:
         print_polarities(console, aggregator.polarities, tally)
     if out:
         note(f"Wrote {', '.join(written[:-1])} and {written[-1]} to {out}")

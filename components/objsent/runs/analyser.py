@@ -49,7 +49,7 @@ class Analyser:
         digest = hashlib.sha256(f"{self.nlp.config.to_str()}{settings}".encode())
         for folder in filter(None, (Path(__file__).parents[1], self.nlp.path)):
             for path in sorted(folder.rglob("[!.]*")):
-                if path.is_file() and path.suffix != ".pyc":
+                if path.is_file() and path.parent.name != "__pycache__":
                     with path.open("rb") as file:
                         digest.update(hashlib.file_digest(file, "sha256").digest())
         return digest.hexdigest()[:16]
