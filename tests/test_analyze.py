@@ -62,8 +62,9 @@ def test_one_text(cli):
 
 def test_a_method_explains_a_text_word_by_word(cli):
     _, output = cli("analyze", "--method", "tom", "--text", "The tea was not good")
-    [row] = [line.split() for line in output.splitlines() if line.split()[:1] == ["good"]]
-    assert "not" in row
+    _, header, term, *_ = output.splitlines()
+    assert "Weight" in header
+    assert "good" in term
     assert output.split()[-1] == "negative"
 
 

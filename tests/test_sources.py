@@ -239,6 +239,14 @@ def test_columns_are_chosen_by_name_number_or_path(read):
         read("a.csv", "text\na\n", author="who")
 
 
+def test_a_chosen_field_may_be_missing_from_some_records_but_not_all(read):
+    content = jsonl({"text": "a", "user": {}}, {"text": "b", "label": 0})
+    assert [post.group for post in read("a.jsonl", content, group="label")] == ["", "0"]
+    for name in ("stars", "user.place"):
+        with pytest.raises(InputError, match=f"no field '{name}'. Found: 'text', 'user'"):
+            read("a.jsonl", content, group=name)
+
+
 def test_without_a_header_the_id_and_date_are_found_and_the_guess_is_told(read, notes):
     posts = read("a.csv", f"1;5;2024-03-01;{TEA}\n2;4;2024-03-02;{CAFE}\n")
     assert [(post.id, post.date.day) for post in posts] == [("1", 1), ("2", 2)]

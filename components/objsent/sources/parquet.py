@@ -5,33 +5,34 @@ from typing import IO, Any
 
 from objsent.errors import InputError
 from objsent.extras import require_extra
-from objsent.sources.columns import ROLES, Columns, Fields
-from objsent.sources.records import fields_of
+from objsent.sources.columns import Columns, Fields
+from objsent.sources.records import keys_of, record_posts
 
 _BATCH_ROWS = 2_000
 
 
 def read_parquet(name: str, file: IO[bytes], columns: Columns) -> Iterator[Fields]:
     require_extra("formats", "Reading Parquet", "pyarrow")
+    rows = enumerate(_records(name, file, columns), 1)
+    return record_posts(name, (("row", number, record) for number, record in rows), columns)
+
+
+def _records(name: str, file: IO[bytes], columns: Columns) -> Iterator[dict[str, Any]]:
     import pyarrow
     import pyarrow.parquet
 
     try:
         table = pyarrow.parquet.ParquetFile(file, buffer_size=1 << 20, pre_buffer=False)
         names = table.schema_arrow.names
-        fields_of(dict.fromkeys(names), columns)  # a missing column is reported among all
-        found = {columns.find(role, names) for role in ROLES}
-        outer = {getattr(columns, role).partition(".")[0] for role in ROLES}
-        wanted = [column for i, column in enumerate(names) if i in found or column in outer]
-        number = 0
+        keys = keys_of(tuple(names), columns)
+        if complaint := columns.complaint(names, keys, "field"):
+            raise InputError(f"{name}: {complaint}")
+        wanted = list(dict.fromkeys(k[0] if isinstance(k, tuple) else k for k in keys if k))
         for batch in table.iter_batches(_BATCH_ROWS, columns=wanted, use_threads=False):
             for values in zip(*(_values(batch[column]) for column in wanted), strict=True):
-                number += 1
-                yield number, *fields_of(dict(zip(wanted, values, strict=True)), columns)
+                yield dict(zip(wanted, values, strict=True))
     except (pyarrow.ArrowException, OSError) as error:
         raise InputError(f"{name} cannot be read as Parquet ({error}).") from None
-    except InputError as error:
-        raise InputError(f"{name}: {error}") from None
 
 
 def _values(column: Any) -> Any:

@@ -1,6 +1,6 @@
 """Posts among JSON records, whatever they are wrapped in."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import Any
 
@@ -14,32 +14,65 @@ _USUAL = Columns()
 
 
 def read_json_posts(path: File, columns: Columns, encoding: str) -> Iterator[Fields]:
-    """A post is numbered by its line or, once lines hold several, by its place among the posts."""
+    records = (
+        (unit, place, record)
+        for unit, place, value in read_json(path, encoding)
+        for record in _posts_in(value, columns)
+    )
+    return record_posts(str(path), records, columns)
+
+
+def record_posts(
+    name: str, records: Iterable[tuple[str, int, Any]], columns: Columns
+) -> Iterator[Fields]:
+    """A post is numbered by its line or, once lines hold several, by its place among the posts.
+
+    Every record must have the text. Another chosen field may be missing from some, but not all.
+    """
+    unseen = {index for index, role in enumerate(ROLES) if getattr(columns, role)}
     number = 0
-    for unit, place, value in read_json(path, encoding):
-        for record in _posts_in(value, columns):
-            number = max(number + 1, place)
-            try:
-                fields = fields_of(record, columns)
-            except InputError as error:
-                raise InputError(f"{path}, {unit} {place}: {error}") from None
-            yield number, *fields
+    names: list[str] = []
+    for unit, place, record in records:
+        number = max(number + 1, place)
+        try:
+            fields = _fields_of(record, columns)
+        except InputError as error:
+            raise InputError(f"{name}, {unit} {place}: {error}") from None
+        if isinstance(record, str):
+            unseen.discard(0)
+        elif unseen:
+            names, keys = names or list(record), keys_of(tuple(record), columns)
+            unseen = {i for i in unseen if fields[i] is None and not isinstance(keys[i], str)}
+        yield number, *fields
+    if unseen and number:
+        found = [None if index in unseen else index for index in range(len(ROLES))]
+        raise InputError(f"{name}: {columns.complaint(names, found, 'field')}")
 
 
-def fields_of(record: Any, columns: Columns) -> list[Any]:
-    """The record's value for each role."""
+@lru_cache(maxsize=256)
+def keys_of(names: tuple[str, ...], columns: Columns) -> list[Any]:
+    """Each role's field, or its path if it was chosen as `user.location`, or None."""
+    keys: list[Any] = []
+    for role in ROLES:
+        index, steps = columns.find(role, names), tuple(getattr(columns, role).split("."))
+        is_nested = len(steps) > 1 and steps[0] in names
+        keys.append(names[index] if index is not None else steps if is_nested else None)
+    return keys
+
+
+def _fields_of(record: Any, columns: Columns) -> list[Any]:
     if isinstance(record, str):
         return [record, *[None] * (len(ROLES) - 1)]
     if not isinstance(record, dict):
         raise InputError("a post must be a JSON object or string.")
-    keys, complaint = _keys(tuple(record), columns)
-    if complaint:
-        raise InputError(complaint)
+    keys = keys_of(tuple(record), columns)
+    if keys[0] is None:
+        raise InputError(columns.complaint(list(record), keys, "field"))
     fields = [key and (record[key] if isinstance(key, str) else _at(record, key)) for key in keys]
     if isinstance(fields[0], dict | list):
         raise InputError("the text field does not hold a string.")
     if isinstance(author := fields[2], dict):
-        _, id_, name, *_ = _keys(tuple(author), _USUAL)[0]
+        _, id_, name, *_ = keys_of(tuple(author), _USUAL)
         fields[2] = author.get(name) or author.get(id_)
     return fields
 
@@ -52,7 +85,7 @@ def _posts_in(value: Any, columns: Columns) -> Iterator[Any]:
         yield from page_posts(value)
         return
     value = unwrapped(value)
-    text = _keys(tuple(value), columns)[0][0]
+    text = keys_of(tuple(value), columns)[0]
     names: Any = value.get("columns")
     if text is None and _is_list_of(str, names) and _is_list_of(list, value.get("data")):
         # pandas' "split" layout
@@ -71,7 +104,7 @@ def _lists_of_posts(wrapper: Record, columns: Columns) -> list[list[Any]]:
     return [
         items
         for items in wrapper.values()
-        if _is_list_of(dict, items) and _keys(tuple(unwrapped(items[0])), columns)[0][0]
+        if _is_list_of(dict, items) and keys_of(tuple(unwrapped(items[0])), columns)[0]
     ] or [items for items in wrapper.values() if _is_list_of(dict, items)]
 
 
@@ -85,17 +118,6 @@ def _is_by_column(record: Record, text: Any) -> bool:
         isinstance(column, dict) and column.keys() == record[text].keys()
         for column in record.values()
     )
-
-
-@lru_cache(maxsize=256)
-def _keys(names: tuple[str, ...], columns: Columns) -> tuple[list[Any], str]:
-    """Each role's field, or its path if it was chosen as `user.location`; and any complaint."""
-    keys: list[Any] = []
-    for role in ROLES:
-        index, steps = columns.find(role, names), tuple(getattr(columns, role).split("."))
-        is_nested = len(steps) > 1 and steps[0] in names
-        keys.append(names[index] if index is not None else steps if is_nested else None)
-    return keys, columns.complaint(names, keys, "field")
 
 
 def _at(value: Any, steps: tuple[str, ...]) -> Any:
