@@ -98,7 +98,7 @@ def test_past_their_limits_authors_and_names_are_estimated_in_bounded_space():
 @pytest.mark.parametrize("seed", range(12))
 def test_any_order_and_grouping_give_the_same_tally_past_every_limit(seed, monkeypatch):
     monkeypatch.setattr(samples, "_NEIGHBOUR_ENTRIES", 12)
-    for module in ("mentions", "counts"):
+    for module in ("mentions", "tally"):
         monkeypatch.setattr(f"objsent.aggregation.{module}.EXACT_AUTHORS", 5)
     monkeypatch.setattr("objsent.aggregation.tally._EXACT_AUTHORS_IN_ALL", 9)
     rng = random.Random(seed)

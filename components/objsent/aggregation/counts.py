@@ -122,12 +122,12 @@ class ObjectCounts:
         for sign in self.signs.values():
             yield from filter(None, (sign.counted, sign.shared))
 
-    def absorb(self, other: "ObjectCounts", unit: int = HOUR) -> None:
+    def absorb(self, other: "ObjectCounts", unit: int, most_authors: int) -> None:
         add_counts(self.spellings, other.spellings)
         self.name_votes += other.name_votes
         self.is_target |= other.is_target
         self.mentions += other.mentions
-        self.authors.absorb(other.authors, EXACT_AUTHORS)
+        self.authors.absorb(other.authors, most_authors)
         self.neighbours.absorb(other.neighbours)
         for polarity, counts in other.signs.items():
             self.sign(polarity).absorb(counts, unit)

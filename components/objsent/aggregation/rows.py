@@ -1,11 +1,13 @@
 """A tally's rows as people read them: plurals merged, and ranked."""
 
+import sys
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 from objsent.aggregation.counts import Example, ObjectCounts, SignCounts, Spread
 from objsent.aggregation.naming import TableLanguage
 from objsent.aggregation.ontology import Ontology
+from objsent.aggregation.periods import HOUR
 from objsent.aggregation.score import Scored
 
 SIGNS = ("positive", "negative")
@@ -94,10 +96,11 @@ def _row(key: str, ontology: Ontology, singular: ObjectCounts, *plurals: ObjectC
 
 
 def _merged(singular: ObjectCounts, *plurals: ObjectCounts) -> ObjectCounts:
+    """Periods and authors keep all the detail that they have."""
     total = ObjectCounts()
-    total.absorb(singular)
+    total.absorb(singular, HOUR, sys.maxsize)
     for plural in plurals:
-        total.absorb(plural)
+        total.absorb(plural, HOUR, sys.maxsize)
         for polarity, counts in plural.signs.items():
             if counts.shared:
                 total.sign(polarity).counted.absorb(counts.shared, times=-1)

@@ -9,7 +9,7 @@ from pathlib import Path
 from sys import intern
 from typing import Any, Self
 
-from objsent.aggregation.counts import ObjectCounts, Spread
+from objsent.aggregation.counts import EXACT_AUTHORS, ObjectCounts, Spread
 from objsent.aggregation.mentions import Mentions
 from objsent.aggregation.migration import FORMAT_VERSION, migrate
 from objsent.aggregation.naming import table_language
@@ -212,7 +212,7 @@ class Tally:
         self._counted.absorb(other._counted, self._unit)
         self._fit_periods(min(self._unit, other._unit))
         for key, counts in other._objects.items():
-            self._objects[key].absorb(counts, self._unit)
+            self._objects[key].absorb(counts, self._unit, EXACT_AUTHORS)
         return self
 
     def __add__(self, other: "Tally") -> "Tally":

@@ -25,7 +25,7 @@ def draft_ontology(tally: Tally, vector: WordVector) -> str:
     """Keeps whatever ontology the tally was counted with, and adds to it."""
     language, known, terms = table_language(tally.lang), tally.ontology, terms_of(tally)
     groups = alias_groups(terms, WordMatcher(vector, language), known.names)
-    entries = {head.row.object: matches for head, matches in groups.items()}
+    entries = {head.name: matches for head, matches in groups.items()}
     kept: list[str] = []
     doubtful = []
     for name in {**known.aliases, **entries}:
@@ -33,12 +33,12 @@ def draft_ontology(tally: Tally, vector: WordVector) -> str:
         if name in known.aliases or matches[0].is_sure:
             kept += _entry(name, known.aliases.get(name, []), matches)
         else:
-            doubtful.append("# " + _line(name, (match.term.row.object for match in matches)))
+            doubtful.append("# " + _line(name, (match.term.name for match in matches)))
     concepts = [_line(name, members) for name, members in known.concepts.items()]
     heads = {m.term: m.like for matches in groups.values() for m in matches if m.is_sure}
     for concept, members in concept_groups(terms, language, heads).items():
-        names = (member.row.object for member in members[:_MOST_MEMBERS])
-        concepts.append("# " + _line(concept.row.object, names))
+        names = (member.name for member in members[:_MOST_MEMBERS])
+        concepts.append("# " + _line(concept.name, names))
     less_sure = ["\n# Less sure:", *doubtful] if doubtful else []
     return "\n".join([_OPENING, *kept, *less_sure, _CONCEPTS, *concepts, ""])
 
@@ -48,7 +48,7 @@ def _entry(name: str, aliases: list[str], matches: list[Match]) -> Iterator[str]
     yield from (f"    {_quoted(alias)}," for alias in aliases)
     for term, _, is_sure, _, why in matches:
         posts = f"{term.row.mentions:,} post" + "s" * (term.row.mentions > 1)
-        yield f"    {'' if is_sure else '# '}{_quoted(term.row.object)},  # {posts}: {why}"
+        yield f"    {'' if is_sure else '# '}{_quoted(term.name)},  # {posts}: {why}"
     yield "]"
 
 

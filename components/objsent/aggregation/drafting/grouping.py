@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
-from objsent.aggregation.drafting.names import handle_matches, initials_matches
+from objsent.aggregation.drafting.names import handle_matches, initials_matches, surname_matches
 from objsent.aggregation.drafting.terms import SAME_WORD, Match, Term
 from objsent.aggregation.drafting.words import WordMatcher
 from objsent.aggregation.naming import TableLanguage
@@ -19,6 +19,7 @@ def alias_groups(
     """Aliases under the most discussed name of each thing. `settled` keys never become one."""
     matches = [
         *handle_matches(terms),
+        *surname_matches(terms),
         *words.spelling_matches(terms),
         *words.meaning_matches(terms),
     ]

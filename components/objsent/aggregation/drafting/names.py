@@ -1,6 +1,6 @@
 """Matches between names: a handle and its name, and a name and its initials."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
 from objsent.aggregation.drafting.terms import SAME_WORD, Match, Term
@@ -29,6 +29,18 @@ def handle_matches(terms: Sequence[Term]) -> Iterator[Match]:
                 ends_a_word = len(term.words) > 1 and last == handle.words[-1] + rest
                 if ends_a_word or (last == rest and endings[rest[:_SHORTEST_ENDING]] > 1):
                     yield _match(term, handle, _goes_with(term, handle), "completes the handle")
+
+
+def surname_matches(terms: Sequence[Term]) -> Iterator[Match]:
+    """A name that ends just one longer name: Lovelace, and Ada Lovelace. Never sure."""
+    names = [term for term in terms if term.is_name and not term.is_handle]
+    longer = defaultdict(list)
+    for term in names:
+        if term.words[1:] and term.row.object.istitle():
+            longer[term.words[-1]].append(term)
+    for term in names:
+        if not term.words[1:] and len(full := longer[term.words[0]]) == 1:
+            yield _match(term, full[0], False, "one name ends the other")
 
 
 def initials_matches(terms: Sequence[Term], heads: Mapping[Term, Term]) -> Iterator[Match]:

@@ -20,6 +20,7 @@ _WORD = regex.compile(r"\p{Lu}+(?!\p{Ll})|\p{Lu}?[\p{Ll}\p{Lo}\p{M}'’]+|\d+")
 @dataclass(frozen=True, eq=False)
 class Term:
     row: Row
+    name: str  # as the draft writes it
     rank: int  # 0 for the most discussed
     words: tuple[str, ...]  # in lower case; `@SouthwestAir` has two
     reasons: dict[str, float]  # a vector of length up to 1
@@ -69,7 +70,10 @@ def terms_of(tally: Tally) -> list[Term]:
             beside[tally[name].key if name in tally else object_key(name)] += posts
         written = _WORD.findall(row.object) if row.object[0] in "@#" else row.object.split()
         words = tuple(word.lower() for word in written) or (row.key,)
-        terms.append(Term(row, rank, words, _telling(counts, overall, total), beside))
+        # Only in lower case does a plural in an ontology take its singular.
+        is_common = row.kind == "aspect" and row.key not in tally.ontology.names
+        name = row.object.lower() if is_common else row.object
+        terms.append(Term(row, name, rank, words, _telling(counts, overall, total), beside))
     return terms
 
 
