@@ -1,40 +1,12 @@
 """The served page and the API's docs, in headless Chromium."""
 
 # ruff: noqa: F401, F811  (fixtures are imported)
-import shutil
-
-import pytest
-
+from tests.browser import browser, expect, page
 from tests.conftest import ROOT
 from tests.networks import networks
 from tests.servers import TOKEN, api, pipeline, serving
 
-playwright = pytest.importorskip("playwright.sync_api")
-expect = playwright.expect
-expect.set_options(timeout=20_000)
 SCRIPT = "<script>window.ran = 1</script><img src=x onerror='window.ran = 1'>"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not (chromium := shutil.which("chromium")):
-        pytest.skip("needs chromium")
-    with playwright.sync_playwright() as driver:
-        offline = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
-        yield driver.chromium.launch(executable_path=chromium, args=[offline])
-
-
-@pytest.fixture
-def page(browser):
-    """Fails on an error in a script, a breach of the policy, or a request to another site."""
-    with browser.new_context() as context:
-        page, faults = context.new_page(), []
-        page.on("pageerror", faults.append)
-        page.on("console", lambda line: "Policy" in line.text and faults.append(line.text))
-        page.on("request", lambda r: "//127.0.0.1:" in r.url or faults.append(r.url))
-        page.on("dialog", lambda dialog: dialog.accept())
-        yield page
-    assert not faults
 
 
 def click(page, name, role="button"):
@@ -58,6 +30,7 @@ def test_a_typed_text_is_highlighted_and_kept_only_on_request(page, api):
 
 
 def test_upload_browse_search_and_delete(page, api):
+    page.on("dialog", lambda dialog: dialog.accept())
     page.goto(api.url)
     upload(page, "posts.csv", (ROOT / "examples/posts.csv").read_bytes())
     click(page, "Upload")

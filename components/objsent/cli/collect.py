@@ -44,7 +44,11 @@ def collect(
     console = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
     if not out:
         _print_posts(search, limit, console.print)
-    elif _save_posts(search, limit, newer, out, console) and report:
+        return
+    saved = _save_posts(search, limit, newer, out, console)
+    if report and not saved:
+        raise InputError("No post matches the query, so there is no report.")
+    if report:
         analyze([out], out=report, lang=lang)
 
 
@@ -73,4 +77,6 @@ def _save_posts(search: Search, limit: int, newer: bool, out: Path, console: Con
             raise Exit(_INTERRUPTED) from None
     console.print(f"Added {len(ids) - before:,} posts; {out} holds {len(ids):,}.")
     console.print(journal.bookmark.outcome)
+    if before and len(ids) == before and not newer:
+        console.print("--newer adds the posts written since.")
     return len(ids)

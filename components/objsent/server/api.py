@@ -6,8 +6,10 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Depends, HTTPException, Path, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from orjson import dumps
+from starlette.requests import ClientDisconnect
 
 from objsent.collectors.search import Search
+from objsent.errors import InputError
 from objsent.records import Polarity
 from objsent.report.data import post_view
 from objsent.report.page import report_html
@@ -73,8 +75,10 @@ async def add_file(
             async for piece in request.stream():
                 file.write(piece)
         return await run_in_threadpool(service.add_file, options.collection or options.name, upload)
-    except BaseException:
+    except BaseException as error:
         upload.discard()
+        if isinstance(error, ClientDisconnect):
+            raise InputError("The upload was cut short.") from None
         raise
 
 
@@ -84,7 +88,7 @@ def search_network(service: Served, body: schemas.NewSearch) -> Job:
 
     The networks' addresses and credentials come only from the server's environment.
     """
-    search = Search(body.network, body.query, service.pipeline.lang)
+    search = Search(body.network, body.query, language_code(service.pipeline.lang))
     return service.add_search(search, body.limit, body.newer)
 
 

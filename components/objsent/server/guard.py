@@ -84,7 +84,7 @@ class Guard:
 
 def _check_origin(headers: Headers) -> None:
     """Browsers send these headers, and pages cannot change them. Other programs send neither."""
-    host = headers["host"]
+    host = headers.get("host")
     is_own = headers.get("origin") in (None, f"http://{host}", f"https://{host}")
     if not is_own or headers.get("sec-fetch-site", "none") not in ("same-origin", "none"):
         raise HTTPException(403, "Requests from other web sites are refused.")

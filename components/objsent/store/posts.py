@@ -12,8 +12,6 @@ from objsent.records import PostRecord
 from objsent.sources.posts import Post
 from objsent.store.database import Database, scalar
 
-_FORGET_REPORTS = "DELETE FROM reports"
-
 
 class Pipeline(Protocol):
     fingerprint: str  # changes whenever the results may
@@ -104,7 +102,7 @@ class Posts:
             if not scalar(connection, "SELECT 1 FROM posts WHERE number = ?", number):
                 return False
             connection.execute(
-                f"{_FORGET_REPORTS} WHERE collection = 0 "
+                "DELETE FROM reports WHERE collection = 0 "
                 "OR collection IN (SELECT collection FROM members WHERE post = ?)",
                 [number],
             )
@@ -114,7 +112,7 @@ class Posts:
     def delete_collection(self, collection: int) -> None:
         """Posts that another collection holds too stay there."""
         with self._database.erasing() as connection:
-            connection.execute(f"{_FORGET_REPORTS} WHERE collection IN (0, ?)", [collection])
+            connection.execute("DELETE FROM reports WHERE collection IN (0, ?)", [collection])
             connection.execute(
                 "DELETE FROM posts WHERE number IN (SELECT post FROM members AS own "
                 "WHERE collection = :id AND NOT EXISTS "
@@ -142,7 +140,7 @@ class Posts:
                 return
             results = self._pipeline.records([Post(n, text, lang=lang) for n, text, lang in rows])
             with self._database.writing() as connection:
-                connection.execute(_FORGET_REPORTS)
+                connection.execute("DELETE FROM reports")
                 for (last, _, _), result in zip(rows, results, strict=True):
                     connection.execute(
                         "UPDATE posts SET pipeline = ?, polarity = ?, opinions = ? "

@@ -6,7 +6,6 @@ import threading
 from collections import defaultdict
 from dataclasses import dataclass
 from datetime import datetime
-from importlib.metadata import version
 
 from orjson import loads
 
@@ -35,25 +34,24 @@ class _Count:
 class Reports:
     def __init__(self, database: Database, ontology: Ontology) -> None:
         self._database, self._ontology = database, ontology
-        self._settings = [version("objsent_en"), ontology.to_json()]
         self._counts: dict[int, _Count] = {}
         self._locks: dict[int, threading.Lock] = defaultdict(threading.Lock)
 
     def json(self, collection: int) -> str | None:
         """What the views draw, never with a deleted post. None if there is no such collection."""
-        while True:
-            with self._database.reading() as connection:
-                title = _title(connection, collection)
-                if title is None:
-                    return None
-                last = _last_position(connection, collection)
-                stamp = json.dumps([last, self._settings])
-                find = "SELECT data FROM reports WHERE collection = ? AND stamp = ?"
-                if data := scalar(connection, find, collection, stamp):
-                    return str(data)
-            with self._locks[collection]:
-                if data := self._make(collection, title, last):
+        with self._locks[collection]:
+            while True:
+                with self._database.reading() as connection:
+                    if (title := _title(connection, collection)) is None:
+                        return None
+                    last = _last_position(connection, collection)
+                    find = "SELECT data FROM reports WHERE collection = ? AND stamp = ?"
+                    saved: str | None = scalar(connection, find, collection, self._stamp(last))
+                if data := saved or self._make(collection, title, last):
                     return data
+
+    def _stamp(self, position: int) -> str:
+        return json.dumps([position, self._ontology.to_json()])
 
     def _make(self, collection: int, title: str, last: int) -> str | None:
         """None if a post was deleted meanwhile."""
@@ -76,7 +74,7 @@ class Reports:
         with self._database.writing() as connection:
             saved = connection.execute(
                 "UPDATE reports SET stamp = ?, data = ? WHERE id = ?",
-                [json.dumps([count.position, self._settings]), data, count.row],
+                [self._stamp(count.position), data, count.row],
             )
         return data if saved.rowcount else None
 

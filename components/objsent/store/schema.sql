@@ -55,7 +55,7 @@ END;
 CREATE TABLE reports (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     collection INTEGER NOT NULL UNIQUE,
-    stamp TEXT,  -- the settings and the last post that `data` covers
+    stamp TEXT,  -- the ontology and the last post that `data` covers
     data TEXT
 );
 

@@ -41,7 +41,7 @@ function showCollection() {
 
 async function loadReport() {
   if (isReportCurrent) return;
-  report.replaceChildren(el("p", { class: "muted" }, "Counting opinions…"));
+  report.replaceChildren(el("p", { class: "muted" }, "Counting opinions… ", el("progress", { "aria-label": "Counting" })));
   const data = await api("GET", "report", { query: { collection: chooser.value }, signal: latest("report") });
   showReport(report, data, { onSearch });
   isReportCurrent = true;
