@@ -104,12 +104,12 @@ def test_mistakes_name_the_file_and_the_cause(tmp_path, content, message):
 
 def shop(ontology=None):
     said = [("@ZephyrRail", "late", 30), ("Zephyr", "late", 8), ("ZR", "late", 4)]
-    said += [("Zephyr lounge", "cold", 4), ("@ZephyrCoach", "slow", 5), ("Dana", "rude", 4)]
+    said += [("Zephyr lounge", "cold", 4), ("@ZephyrCoach", "slow", 5), ("Okafor", "rude", 4)]
     said += [("sofa", "sagging", 20), ("couch", "sagging", 9), ("table", "wobbly", 9)]
     said += [("delivery service", "poor", 12), ("delivery svc", "poor", 3)]
     said += [("Model 3", "noisy", 5), ("Model 4", "noisy", 5)]
     said += [('o"dd\\\x1b sofa', "odd", 3), ('o"dd\\\x1b couch', "odd", 2)]
-    said += [("Dana Okafor", "rude", 2)]
+    said += [("Ada Okafor", "rude", 2)]
     said += [(f"{kind} table", "small", 2) for kind in ("dining", "garden", "bedside")]
     tally = Tally("en", ontology)
     for name, words, times in said:
@@ -141,7 +141,7 @@ def test_the_draft_merges_what_is_one_thing_and_no_more(cli, tmp_path):
     assert "\x1b" not in draft
     accepted = Ontology(**tomllib.loads(draft.replace('# "', '"')))
     assert accepted.concepts["table"] == ["bedside table", "dining table", "garden table"]
-    assert accepted.aliases["Dana"] == ["Dana Okafor"]
+    assert accepted.aliases["Okafor"] == ["Ada Okafor"]
     assert shop(accepted)["couch"].negative == 29
 
 
