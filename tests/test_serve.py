@@ -240,10 +240,10 @@ def test_the_command_refuses_to_be_reachable_without_a_token(cli, monkeypatch, t
 
 def test_a_killed_server_leaves_the_database_whole(networks, cli, tmp_path, monkeypatch):
     monkeypatch.delenv("OBJSENT_TOKEN", raising=False)
-    db, lines = tmp_path / "posts.db", "".join(f"{LIKE} {n}\n" for n in range(3000))
+    db, lines = tmp_path / "posts.db", [f"{LIKE} {n}\n" for n in range(100_000)]
     with command(networks, "--db", db) as (api, process, _):
         assert "--port" in cli("serve", "--fast", "--port", api.base_url.port, "--db", db)[0]
-        api.follow(api.upload(lines, "a.txt"), until=lambda job: job["read"])
+        api.follow(api.upload("".join(lines), "a.txt"), until=lambda job: job["read"])
         process.kill()
     with closing(sqlite3.connect(db)) as database:
         assert database.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
@@ -253,10 +253,10 @@ def test_a_killed_server_leaves_the_database_whole(networks, cli, tmp_path, monk
     with command(networks, "--db", db, "--targets", tmp_path / "targets.txt") as served:
         api, process, output = served
         kept = api.read("posts")["total"]
-        assert 0 < kept < 3000 and f"{kept:,} stored posts" in output
+        assert 0 < kept < len(lines) and f"{kept:,} stored posts" in output
         assert api.read("jobs")[0]["state"] == "stopped"
         assert not list(tmp_path.glob(".posts.db.uploads/*"))
-        assert api.follow(api.upload(lines, "a.txt"))["added"] == 3000 - kept
-        assert api.counts()["Espresso"] == (3000, 0)
+        assert api.follow(api.upload("".join(lines[: kept + 50]), "a.txt"))["added"] == 50
+        assert api.counts()["Espresso"] == (kept + 50, 0)
         process.send_signal(signal.SIGINT)
         assert (process.wait(30), process.stderr.read()) == (0, "")

@@ -103,7 +103,7 @@ def _update(posts: "Posts", console: Console) -> None:
     if outdated := posts.count_outdated():
         console.print(
             f"{outdated:,} stored posts were analysed with another pipeline, version or targets. "
-            "Analysing them again; this can be interrupted."
+            "Analysing them again. To keep them apart instead, press Ctrl-C and use another --db."
         )
         with Progress(console=console, transient=True) as progress:
             task = progress.add_task("Analysing", total=outdated)

@@ -59,7 +59,7 @@ class FileOptions(_Request):
     lang_column: str = ""
     date_order: Literal["", "dmy", "mdy"] = ""
     sheet: str = ""
-    encoding: str = ""
+    encoding: str = Field("", pattern=r"^[ -~]*$")
 
 
 class NewSearch(_Request):
