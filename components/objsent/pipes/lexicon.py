@@ -191,13 +191,14 @@ class Lexicon(StoredData):
             asked = question_words(doc, words, tokens, self.data.get("question_opener", ""))
         written: list[str] = []
         matches: list[Match] = []
+        entries, homographs, weights = self._entries, self._homographs, self._weights
         for spelling, first, last in found:
-            entry = self._entries[spelling]
-            if spelling in self._homographs:
+            entry = entries[spelling]
+            if spelling in homographs:
                 written = written or norm_words(doc)[0]
                 exact = " ".join(written[first:last])
-                entry = exact if exact in self._weights else entry
-            if not (weight := self._weights[entry]):
+                entry = exact if exact in weights else entry
+            if not (weight := weights[entry]):
                 continue
             start, end = tokens[first], tokens[last - 1] + 1
             if first in asked:

@@ -1,7 +1,7 @@
 """`objsent_normalizer`: sets `token.norm_`, and leaves the text as it is."""
 
 from functools import cached_property, partial
-from itertools import pairwise
+from itertools import compress, count
 from typing import Any, cast
 
 from spacy.attrs import ORTH
@@ -37,11 +37,10 @@ class Normalizer(StoredData):
     def __call__(self, doc: Doc) -> Doc:
         orths = doc.to_array(ORTH).tolist()
         changes = self._changes.map(partial(self._change, doc.vocab), orths)
-        for index, norm in enumerate(changes):
-            if norm:
-                doc[index].norm_ = norm
+        for index in compress(count(), changes):
+            doc[index].norm_ = changes[index]
         if self.norms.retokenize and _HASH in orths:
-            self._mend_hashtags(doc)
+            self._mend_hashtags(doc, orths)
         return doc
 
     def read_source(self) -> dict[str, Any]:
@@ -58,20 +57,20 @@ class Normalizer(StoredData):
             ) from None
 
     @cached_property
-    def _changes(self) -> Memo[int, str | None]:
+    def _changes(self) -> Memo[int, str]:
         return Memo()
 
-    def _mend_hashtags(self, doc: Doc) -> None:
+    def _mend_hashtags(self, doc: Doc, orths: list[int]) -> None:
         """spaCy's own tokenizers part a hashtag from its mark."""
-        for mark, tag in pairwise(doc):
-            if mark.text_with_ws == "#" and kind_of(hashtag := f"#{tag.text}") is Kind.HASHTAG:
-                tag.norm_ = self.norms.of(hashtag)
+        for index in compress(range(len(doc) - 1), map(_HASH.__eq__, orths)):
+            if kind_of(hashtag := doc[index : index + 2].text) is Kind.HASHTAG:
+                doc[index + 1].norm_ = self.norms.of(hashtag)
 
-    def _change(self, vocab: Vocab, orth: int) -> str | None:
-        """The norm of a word type, or None where the tokenizer's own will do."""
+    def _change(self, vocab: Vocab, orth: int) -> str:
+        """The norm of a word type, or "" where the tokenizer's own will do."""
         text = vocab.strings[orth]
         norm = self.norms.of(text, self._correct_spelling)
-        return None if norm == text.lower() == vocab[orth].norm_ else norm
+        return "" if norm == text.lower() == vocab[orth].norm_ else norm
 
 
 def norms_of(nlp: Language) -> Norms:

@@ -108,11 +108,10 @@ class Shifters(StoredData):
         for phrase, first, last in self._phrases.find(words):
             rule = self._rules.get(phrase)
             start, end = tokens[first], tokens[last - 1] + 1
-            if rule and not self._is_break(doc, start):
-                before = range(first - 1, max(first - rule.left, 0) - 1, -1)
-                after = range(last, min(last + rule.right, len(words)))
-                scope = self._reach(doc, words, tokens, before)
-                scope += self._reach(doc, words, tokens, after)
+            if rule and not (self._break_kinds and kind_at(doc, start) in self._break_kinds):
+                scope = self._reach(doc, words, tokens, range(last, len(words))[: rule.right])
+                if rule.left:
+                    scope += self._reach(doc, words, tokens, range(first)[::-1][: rule.left])
                 bounds = (min(scope), max(scope) + 1) if scope else (end, end)
                 shifters.append((start, end, rule.kind, rule.phrase, *bounds, rule.factor))
         if self._settings["negation"] == "cancel":
@@ -126,16 +125,13 @@ class Shifters(StoredData):
 
     def _reach(self, doc: Doc, words: list[str], tokens: Sequence[int], places: range) -> list[int]:
         """The tokens of the words at `places`, up to the edge of the clause."""
-        reached = []
+        reached, breaks, kinds = [], self._breaks, self._break_kinds
         for place in places:
-            word = words[place]
-            if word[0] in ".,;:!?()" or word in self._breaks or self._is_break(doc, tokens[place]):
+            word, token = words[place], tokens[place]
+            if word[0] in ".,;:!?()" or word in breaks or (kinds and kind_at(doc, token) in kinds):
                 break
-            reached.append(tokens[place])
+            reached.append(token)
         return reached
-
-    def _is_break(self, doc: Doc, token: int) -> bool:
-        return bool(self._break_kinds) and kind_at(doc, token) in self._break_kinds
 
     @cached_property
     def _settings(self) -> dict[str, Any]:

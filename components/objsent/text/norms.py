@@ -44,7 +44,7 @@ class Norms:
 
     def of(self, token: str, correct_spelling: bool = True) -> str:
         """Lower-case words, separated by single spaces."""
-        if token.isascii() and token.isalpha() and token[-1] != "D":  # not the emoticon xD
+        if token.isascii() and token.isalpha() and token[-1] != "D":  # plain, and not "xD"
             return self._word(token.lower(), correct_spelling and token.islower())
         if self.retokenize and token[0].isalnum() and len(parts := _PART.findall(token)) > 1:
             norms = (self._of_one(part, correct_spelling) for part in parts)

@@ -38,7 +38,7 @@ class Phrases:
             word = words[start]
             by_second = self._longer.get(word) if start < last else None
             if by_second and (listed := by_second.get(words[start + 1]) or by_second[GAP]):
-                nearby = set(words[start : start + self._reach])
+                nearby = words[start : start + self._reach]
                 for phrase, rest, last_word in listed:
                     if last_word in nearby and (covered := _match(rest, words, start + 1)):
                         found.append((phrase, start, covered))

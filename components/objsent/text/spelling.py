@@ -45,9 +45,9 @@ class Speller:
 
     def shorten(self, word: str) -> str:
         """Undo elongation: `amaaaazinggg` is `amazing`, `cooool` is `cool`."""
-        short = _STRETCH.sub(self._stretched, word)
-        if short == word or word in self._ranks:
+        if word in self._ranks or not _STRETCH.search(word):
             return word
+        short = _STRETCH.sub(self._stretched, word)
         parts = _STRETCH.split(word)
         if len(parts) > 2 * _MAX_STRETCHES + 1:
             return short
@@ -71,19 +71,17 @@ class Speller:
 
     def split(self, run: str) -> list[str]:
         """Split run-together words the likeliest way, or not at all if no way is convincing."""
-        if self._rank(run) or len(run) > _LONGEST_HASHTAG:
+        ranks = self._ranks_by_letters
+        if run in ranks or len(run) > _LONGEST_HASHTAG:
             return [run]
         best: dict[int, tuple[float, list[str]]] = {0: (0.0, [])}
-        for end in range(1, len(run) + 1):
-            options = [
-                (best[start][0] + math.log(10 * rank), [*best[start][1], run[start:end]])
-                for start in range(max(0, end - _LONGEST_WORD), end)
-                if start in best
-                and (rank := self._rank(run[start:end]))
-                and rank < 10 ** (end - start)  # short fragments must be very common words
-            ]
-            if options:
-                best[end] = min(options)
+        for start in filter(best.__contains__, range(len(run))):
+            cost, words = best[start]
+            for end in range(start + 1, min(start + _LONGEST_WORD, len(run)) + 1):
+                rank = ranks.get(word := run[start:end])
+                if rank and rank < 10 ** len(word):  # short fragments must be very common words
+                    option = (cost + math.log(10 * rank), [*words, word])
+                    best[end] = min(option, best.get(end, option))
         return best[len(run)][1] if len(run) in best else [run]
 
     def sound(self, text: str) -> str:
@@ -93,8 +91,10 @@ class Speller:
             text = pattern.sub(sound, text)
         return text
 
-    def _rank(self, word: str) -> int | None:
-        return self._ranks.get(word) or self._ranks.get(self._by_letters.get(word, ""))
+    @cached_property
+    def _ranks_by_letters(self) -> dict[str, int]:
+        """Hashtags often go without accents."""
+        return self._ranks | {bare: self._ranks[word] for bare, word in self._by_letters.items()}
 
     @cached_property
     def _by_letters(self) -> dict[str, str]:
