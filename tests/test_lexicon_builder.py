@@ -92,3 +92,8 @@ def test_explaining_shows_each_term(cli):
     assert lines[2][-3:] == ["a", "question", "+0"]
     assert float(lines[3][-1]) == 2 * float(lines[3][2]) and lines[3][3] == "muy"
     assert "Sum +0: neutral" in out
+
+
+def test_a_reviewed_file_may_have_a_title_and_reordered_columns(write):
+    path = write("review.csv", "My review;;", "", "notes;Weight;Entry", "sure;-1,5;mala  onda")
+    assert read_lexicon(path) == {"mala onda": -1.5}

@@ -12,6 +12,7 @@ from objsent.errors import InputError
 
 Entries = Iterator[tuple[str, float]]
 MAX_WEIGHT = 3.0
+_TITLE_ROWS = 20  # how far down a header may be
 
 
 def read_lexicon(path: Path, format: str = "csv", keep_zeros: bool = False) -> dict[str, float]:
@@ -43,19 +44,30 @@ def write_entries(path: Path, header: Sequence[str], rows: Iterable[Sequence[obj
 
 
 def _read_csv(path: Path) -> Entries:
-    """`entry,weight` rows, with or without a header."""
+    """Rows of entry and weight. Under a header with those two names, they may be any columns."""
     from objsent.sources.delimited import read_rows
 
-    for index, (line, cells) in enumerate(read_rows(path)):
+    rows = list(read_rows(path))
+    entry_column, weight_column, first = 0, 1, 0
+    for index, (_, cells) in enumerate(rows[:_TITLE_ROWS]):
+        names = [cell.strip().lower() for cell in cells]
+        if "entry" in names and "weight" in names:
+            entry_column, weight_column, first = (
+                names.index("entry"),
+                names.index("weight"),
+                index + 1,
+            )
+    for index, (line, cells) in enumerate(rows[first:], first):
         try:
-            weight = float(cells[1].replace(",", ".").replace("\N{MINUS SIGN}", "-"))
+            entry = " ".join(unicodedata.normalize("NFC", cells[entry_column]).split())
+            weight = float(cells[weight_column].replace(",", ".").replace("\N{MINUS SIGN}", "-"))
         except (IndexError, ValueError):
-            if index == 0:
+            if index == 0:  # a header with other names
                 continue
-            weight = math.nan
-        if not math.isfinite(weight) or not cells[0].strip():
+            entry, weight = "", math.nan
+        if not math.isfinite(weight) or not entry:
             raise InputError(f"{path}, line {line}: expected a word or phrase, then its weight.")
-        yield unicodedata.normalize("NFC", cells[0].strip()), weight
+        yield entry, weight
 
 
 def _read_hu_liu(folder: Path) -> Entries:
