@@ -211,6 +211,12 @@ def test_groups_dates_and_concepts_reach_the_tally(cli, tmp_path):
     assert "at most 1,000" in cli("analyze", file, "--by", "shop")[0]
 
 
+def test_long_posts_of_other_polarity_are_no_copies(cli, tmp_path):
+    start = "We went to the place on the corner at noon on Monday and it was"
+    (file := tmp_path / "a.txt").write_text(f"{start} wonderful\n{start} awful\n{start} awful!\n")
+    assert "3 posts: 1 set aside" in cli("analyze", file, "--method", "lexicon")[1]
+
+
 def test_a_pipeline_without_objects_gives_totals_and_leaves_no_stale_report(cli, tmp_path):
     (file := tmp_path / "a.txt").write_text("What a wonderful day\nAwful\nA terrible mess\n")
     (tmp_path / "groups.csv").write_text("the user's own")

@@ -49,7 +49,7 @@ class RepeatFinder:
         size, seen = _STRETCH, self._seen
         while 2 * size < len(words):
             size *= 2
-        opinions = ""
+        opinions = str(post.get("polarity"))  # all that some pipelines give
         if post["opinions"]:
             signed = {object_key(o["object"]) + o["polarity"] for o in post["opinions"]}
             opinions = " ".join(sorted(signed))

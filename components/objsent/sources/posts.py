@@ -86,7 +86,7 @@ def _file_posts(path: File, columns: Columns, encoding: str, note: Note) -> Iter
             "" if group is None else unicodedata.normalize("NFC", _label(group)),
         )
     if undated:
-        note(f"{problem} {undated:,} posts are counted without their dates.")
+        note(f"{problem} Posts counted without their dates: {undated:,}.")
 
 
 def _fields(path: File, columns: Columns, encoding: str, note: Note) -> Iterator[Fields]:
