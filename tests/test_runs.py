@@ -23,9 +23,8 @@ from objsent.cli.analyze import analyze
 from objsent.cli.outputs import open_outputs
 from objsent.runs import analyser as analysing
 from objsent.runs import chunks
-from objsent.runs import cluster as clustering
 from objsent.runs.analyser import Analyser
-from objsent.runs.cluster import private_start
+from objsent.runs.cluster import _work, private_start
 from objsent.runs.draft import resumed
 from objsent.runs.workers import local_runner
 from objsent.sources.posts import Post
@@ -34,18 +33,21 @@ psutil = pytest.importorskip("psutil")
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="sends POSIX signals")
 OPTIONS = ["--fast", "--by", "shop", "--out"]
 SMALL_CHUNK = 5_000  # about 30 posts, so that a small file is a long run
+SLOW_RUN = f"""
+import time
+from objsent.aggregation.aggregate import Aggregator
+from objsent.cli.app import main
+from objsent.runs import chunks, cluster
+
+chunks.CHUNK_SIZE, cluster._MOST_JOBS, add = {SMALL_CHUNK}, 16, Aggregator.add
+Aggregator.add = lambda *post: (time.sleep(0.002), add(*post))  # so it can be caught midway
+main()
+"""
 LEXICON = partial(objsent.load, method="lexicon")
 
 
 def start(*arguments, **settings):
-    """A run that is slow enough to be caught midway."""
-    program = (
-        f"import objsent.runs.chunks as chunks; chunks.CHUNK_SIZE = {SMALL_CHUNK}\n"
-        "import time; from objsent.aggregation.aggregate import Aggregator; add = Aggregator.add\n"
-        "Aggregator.add = lambda *post: (time.sleep(0.002), add(*post))\n"
-        "from objsent.cli.app import main; main()"
-    )
-    command = [sys.executable, "-c", program, "analyze", *map(str, arguments)]
+    command = [sys.executable, "-c", SLOW_RUN, "analyze", *map(str, arguments)]
     pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE}
     return subprocess.Popen(command, text=True, **pipes, **settings)
 
@@ -213,7 +215,7 @@ def test_ray_on_two_nodes_with_a_worker_killed(posts, expected, tmp_path, monkey
 
 
 def test_a_node_with_another_pipeline_refuses_its_job(lexicon):
-    assert "differs" in clustering._work(lexicon, "another", {"job": b"[]"})["error"]
+    assert "differs" in _work(lexicon, "another", {"job": b"[]"})["error"]
 
 
 def test_a_cluster_that_does_not_answer_is_reported_at_once(cli, posts):
