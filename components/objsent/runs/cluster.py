@@ -78,7 +78,7 @@ def _connect(address: str, **options: Any) -> Any:
 
     try:
         ray.init(address, logging_level=logging.ERROR, log_to_driver=False, **options)
-    except (ConnectionError, RuntimeError, ray.exceptions.RayError) as error:
+    except Exception as error:  # a node that is slow to start raises a bare one
         raise InputError(f"Cannot use the Ray cluster at {address}: {error}") from None
     logging.getLogger("ray.data").setLevel(logging.CRITICAL)
     context = ray.data.DataContext.get_current()
