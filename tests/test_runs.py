@@ -65,7 +65,7 @@ def analyze_here(posts, out, workers=None):
 def wait_for_progress(run, out):
     while not any(path.stat().st_size for path in out.glob(".objsent-unfinished/*.jsonl")):
         assert run.poll() is None, run.stderr.read()
-        time.sleep(0.005)
+        time.sleep(0.03)
 
 
 @pytest.fixture(scope="module")
@@ -188,12 +188,13 @@ def busy_worker(run, *raylets):
             with suppress(psutil.Error):
                 if "ray::Map" in "".join(worker.cmdline()):
                     return worker
-        time.sleep(0.005)
+        time.sleep(0.03)
 
 
 def test_ray_on_two_nodes_with_a_worker_killed(posts, expected, tmp_path, monkeypatch):
     monkeypatch.setenv("RAY_USAGE_STATS_ENABLED", "0")
     monkeypatch.setenv("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")  # keeps to loopback
+    monkeypatch.setenv("RAY_worker_niceness", "0")  # or a busy machine starves the workers
     cluster_utils = pytest.importorskip("ray.cluster_utils")
     node = {"num_cpus": 1, "object_store_memory": 100_000_000}
     with private_start():
