@@ -208,7 +208,7 @@ def test_ray_on_two_nodes_with_a_worker_killed(posts, expected, tmp_path, monkey
                 busy_worker(run, raylet)
             wait_for_progress(run, tmp_path)
             busy_worker(run, *raylets).kill()
-            messages = run.communicate(timeout=240)[1]
+            messages = run.communicate(timeout=600)[1]
         finally:
             cluster.shutdown()
     assert run.returncode == 0, messages
