@@ -6,6 +6,7 @@ from statistics import fmean
 from typing import Any
 
 import numpy as np
+from sklearn.metrics import f1_score
 from spacy.language import Language
 from spacy.tokens import Doc
 
@@ -51,6 +52,9 @@ def post_polarity(nlp: Language, posts: Sequence[PostRecord]) -> Figures:
     judged = [(p["polarity"], Analysis(doc).polarity, doc.cats) for p, doc in _read(nlp, posts)]
     return {
         "macro_recall": macro_recall([(gold, guess) for gold, guess, _ in judged]),
+        "macro_f1": f1_score(
+            [row[0] for row in judged], [row[1] for row in judged], average="macro"
+        ),
         "calibration_error": _ece([(cats[guess], gold == guess) for gold, guess, cats in judged]),
     }
 

@@ -32,6 +32,8 @@ def build_corpus(
     for path in LABELS.glob(f"{lang}/*.jsonl") if assets else ():
         ours[path.stem] = list(read_standoff(path, texts))
     written = [post for path in LABELS.glob(f"{lang}/written.txt") for post in read_written(path)]
+    for post in ours["dev"]:  # people's label of the whole post overrules ours
+        post |= pool[text_hash(post["text"])]
     own_test, own_dev, own_train = _split(own if own or assets else written)
     dev |= {"posts": ours["dev"] + own_dev, "mixed": ours["mixed"]}
     test |= {"posts": ours["test"], "own": own_test}

@@ -31,6 +31,9 @@ def main(
     checksums = {}
     for split, sets in build_corpus(assets_folder() if public else None, own, lang).items():
         (out / split).mkdir(parents=True, exist_ok=True)
+        for path in (out / split).glob("*.jsonl"):  # the sets of another language
+            if path.stem not in (*sets, "taught"):
+                path.unlink()
         for name, posts in sets.items():
             srsly.write_jsonl(path := out / split / f"{name}.jsonl", posts)
             checksums[f"{split}/{name}"] = hashlib.sha256(path.read_bytes()).hexdigest()

@@ -7,8 +7,9 @@ import typer
 from spacy.util import get_model_meta, get_package_path
 
 from objsent.labels.files import read_labels
+from objsent.saving import save_pipeline
 from objsent.training.calibration import calibrate
-from objsent.training.saving import export_tagger, save_pipeline
+from objsent.training.saving import export_tagger
 
 _DEV_SETS = ("posts", "tweeteval", "umsab", "targets", "election", "mams")
 
@@ -20,9 +21,9 @@ def main(trained: Path, dev: Path, out: Path, name: str = "objsent_custom") -> N
     calibrate(nlp, [post for path in paths for post in read_labels(path)])
     library = get_model_meta(get_package_path("objsent_en"))
     nlp.meta.pop("performance", None)  # measured before export
-    nlp.meta.update(
-        library, lang=nlp.lang, name=name, requirements=[f"objsent_en>={library['version']}"]
-    )
+    description = "Objects, their polarity and their opinion words in posts and reviews."
+    nlp.meta.update(library, lang=nlp.lang, description=description)
+    nlp.meta.update(name=name, requirements=[f"objsent_en>={library['version']}"])
     save_pipeline(nlp, out)
     print(f"Saved {out}")
 

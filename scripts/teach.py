@@ -16,8 +16,10 @@ import objsent
 from objsent.atomic import replacing
 from objsent.cli.outputs import json_line
 from objsent.labels.files import read_labels
+from objsent.language import built_in_languages
 from objsent.locations import pipeline_folder
 from objsent.records import PostRecord
+from scripts.shipped import shipped_folder
 
 # The share of the posts that each file gives. The labels of made-up posts are too noisy to keep.
 _POOLS = {"unlabelled": 0.35, "polarity": 0.1, "reviews": 0.05, "targets": 0.05}
@@ -26,12 +28,26 @@ _PART = 4096
 _load = cache(objsent.load)
 
 
-def main(config: Path, corpus: Path, teacher: str, posts: int = 180_000, workers: int = 0) -> None:
-    """Writes CORPUS/train/taught.jsonl. An interrupted run keeps the parts that it finished."""
+def main(
+    config: Path,
+    corpus: Path,
+    teacher: str,
+    posts: int = 180_000,
+    workers: int = 0,
+    lang: str = "en",
+) -> None:
+    """Writes CORPUS/train/taught.jsonl. An interrupted run keeps the parts that it finished.
+
+    The teacher "shipped" is the language's default pipeline. If it has none, nothing is taught.
+    """
     wanted = load_config(config)["corpora"]["train"]["shares"].get("taught")
+    if teacher == "shipped":
+        folder = shipped_folder(lang)
+        wanted = wanted and lang in built_in_languages()
+        teacher = str(folder) if folder.exists() else f"objsent_{lang}"
     batches = list(minibatch(_sample(corpus / "train", posts if wanted else 0), _PART))
     weights = hashlib.sha256()
-    for path in sorted(pipeline_folder(teacher).glob("objsent_*/*")):
+    for path in sorted(pipeline_folder(teacher).glob("objsent_*/*")) if wanted else ():
         weights.update(path.read_bytes())
     folder = corpus / "taught-parts"
     folder.mkdir(exist_ok=True)

@@ -14,6 +14,15 @@ from tests.conftest import ROOT, need_training
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"^```(python|sh)\n(.*?)^```", re.MULTILINE | re.DOTALL)
+# Blocks that need an extra, or the Spanish pipelines.
+NEEDS = {
+    "objsent train": "gensim",
+    ".fit(": "gensim",
+    "lexicon expand": "simplemma",
+    "lexicon fit": "scipy",
+    "pandas": "pandas",
+    "objsent_es": "objsent_es",
+}
 
 
 def blocks(page):
@@ -31,6 +40,9 @@ def test_examples_run(page, tmp_path, monkeypatch):
     for language, code in blocks(page):
         if "finetune" in code:
             need_training()
+        for mark, module in NEEDS.items():
+            if mark in code:
+                pytest.importorskip(module)
         if 'nlp = spacy.load("en_core_web_sm")' in code and not spacy.util.is_package(
             "en_core_web_sm"
         ):
@@ -46,7 +58,7 @@ def test_links_lead_somewhere(page):
     for target, anchor in re.findall(
         r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")
     ):
-        text = (page.parent / (target or page.name)).read_text(encoding="utf-8")
+        text = (page.parent / (target or page.name)).read_bytes().decode(errors="replace")
         headings = [
             h.lower().replace(" ", "-") for h in re.findall(r"^#+ (.*)", text, re.MULTILINE)
         ]

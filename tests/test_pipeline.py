@@ -197,3 +197,16 @@ def test_a_word_glued_to_a_link_stays_a_word(fast):
         "#truth",
         "http://t.co/b",
     ]
+
+
+def test_onnx_runtime_sends_no_telemetry(monkeypatch):
+    monkeypatch.delenv("ORT_DISABLE_TELEMETRY")
+    code = """
+import os, sys, spacy
+def watch(event, arguments):
+    if event == "import" and arguments[0] == "onnxruntime":
+        print(os.environ.get("ORT_DISABLE_TELEMETRY"))
+sys.addaudithook(watch)
+spacy.load("objsent_en")("I love rain")
+"""
+    assert python("-c", code).split() == ["1"]

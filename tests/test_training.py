@@ -69,7 +69,8 @@ def settings(folder, config, encoder, posts, steps):
 def test_spacy_train_overfits_and_the_saved_pipeline_agrees(tmp_path, encoder, config):
     from spacy.cli.train import train
 
-    from objsent.training.saving import export_tagger, save_pipeline
+    from objsent.saving import save_pipeline
+    from objsent.training.saving import export_tagger
 
     posts = WRITTEN[:8]
     overrides = settings(tmp_path, config, encoder, posts, 120)

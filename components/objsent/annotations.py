@@ -89,7 +89,10 @@ class Analysis:
     @property
     def record(self) -> PostRecord:
         """The post as a line of `posts.jsonl`, without an id."""
-        text = self._doc.text
+        return self.record_of(self._doc.text)
+
+    def record_of(self, text: str) -> PostRecord:
+        """For a caller who has the Doc's text, which spaCy would join together again."""
         opinions = [_opinion_record(text, opinion) for opinion in self.opinions]
         return {"text": text, "polarity": self.polarity, "opinions": opinions}
 

@@ -1,7 +1,7 @@
 """A bounded cache of what a component has worked out for each word type."""
 
 from collections.abc import Callable, Sequence
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 Key = TypeVar("Key")
 Value = TypeVar("Value")
@@ -17,6 +17,9 @@ class Memo(Generic[Key, Value]):
         if len(self._values) >= _MAX_ENTRIES:
             self._values = {}
         values = self._values
-        for key in set(keys).difference(values):
-            values[key] = compute(key)
-        return list(map(values.__getitem__, keys))
+        found: list[Any] = list(map(values.get, keys))
+        if None in found:
+            for place, key in enumerate(keys):
+                if found[place] is None:
+                    found[place] = values[key] = compute(key)
+        return found

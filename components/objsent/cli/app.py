@@ -2,7 +2,6 @@
 
 import sys
 from importlib import import_module
-from importlib.util import find_spec
 
 import typer
 
@@ -17,12 +16,11 @@ app = typer.Typer(
 # Each is a module that holds a function, or a Typer of subcommands, of the same name.
 _COMMANDS = "analyze collect serve suggest_aliases train finetune evaluate lexicon"
 for name in _COMMANDS.split():
-    if find_spec(f"objsent.cli.{name}"):
-        command = getattr(import_module(f"objsent.cli.{name}"), name)
-        if isinstance(command, typer.Typer):
-            app.add_typer(command, name=name)
-        else:
-            app.command()(command)
+    command = getattr(import_module(f"objsent.cli.{name}"), name)
+    if isinstance(command, typer.Typer):
+        app.add_typer(command, name=name)
+    else:
+        app.command()(command)
 
 
 def main() -> None:

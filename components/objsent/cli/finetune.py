@@ -30,8 +30,8 @@ def finetune(
     """Fine-tune a pipeline on your labels. Needs the train extra."""
     require_train_extra()
     posts = read_label_files(files)
+    from objsent.saving import check_replaceable, save_pipeline
     from objsent.training.finetuning import default_steps, finetune_steps
-    from objsent.training.saving import check_replaceable, save_pipeline
 
     check_replaceable(out)
     nlp = load(lang, fast=fast, model=model)

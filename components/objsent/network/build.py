@@ -25,9 +25,9 @@ class Pretrained(NamedTuple):
 
 
 def pretrained_transformer(
-    name: str, dropout: float, layers: int | None, spellings: Spellings, rows: int = _PRUNED_ROWS
+    name: str, dropout: float, layers: int | None, spellings: Spellings
 ) -> Pretrained:
-    """`layers` keeps that many, evenly spaced. A multilingual vocabulary is cut to `spellings`."""
+    """`layers` keeps that many of the first. A multilingual vocabulary is cut to `spellings`."""
     from transformers import AutoModel
 
     model = AutoModel.from_pretrained(
@@ -38,7 +38,7 @@ def pretrained_transformer(
         dtype=torch.float32,
     )
     model.pooler = None
-    pieces, table = _pruned(_pieces(name), model.get_input_embeddings().weight, spellings, rows)
+    pieces, table = _pruned(_pieces(name), model.get_input_embeddings().weight, spellings)
     model.set_input_embeddings(nn.Embedding.from_pretrained(table, freeze=False))
     model.config.vocab_size = len(table)
     encoder = TransformerEncoder(model, FEATURE_WIDTH)
@@ -53,7 +53,7 @@ def pretrained_vectors(name: str, width: int, spellings: Spellings) -> Pretraine
     from transformers import AutoModel
 
     table = AutoModel.from_pretrained(name).get_input_embeddings().weight.float()
-    pieces, table = _pruned(lower_cased(_pieces(name)), table, spellings, _PRUNED_ROWS)
+    pieces, table = _pruned(lower_cased(_pieces(name)), table, spellings)
     table = table - table.mean(dim=0)
     vectors = table @ torch.linalg.svd(table, full_matrices=False).Vh[:width].T
     encoder = StaticEncoder(*vectors.shape)
@@ -97,10 +97,10 @@ def _pieces(name: str) -> bytes:
     return str(AutoTokenizer.from_pretrained(name).backend_tokenizer.to_str()).encode()
 
 
-def _pruned(pieces: bytes, table: Tensor, spellings: Spellings, size: int) -> tuple[bytes, Tensor]:
+def _pruned(pieces: bytes, table: Tensor, spellings: Spellings) -> tuple[bytes, Tensor]:
     if len(table) < _MULTILINGUAL_ROWS or json.loads(pieces)["model"]["type"] != "Unigram":
         return pieces, table.detach()
     if not (wanted := spellings()):
         return pieces, table.detach()
-    pieces, rows = prune_pieces(pieces, wanted, size)
+    pieces, rows = prune_pieces(pieces, wanted, _PRUNED_ROWS)
     return pieces, table.detach()[rows]

@@ -9,8 +9,8 @@ _LEVELS = 256
 class ByteDropout(nn.Dropout):
     def forward(self, input: Tensor) -> Tensor:
         cut = round(self.p * _LEVELS)
-        if not self.training or not cut or input.is_cuda:
-            return super().forward(input)
+        if not self.training or not cut:
+            return input
         draws = torch.empty(input.numel() // 8 + 1, dtype=torch.int64, device=input.device)
         noise = draws.random_(-(2**63), None).view(torch.uint8)[: input.numel()].view(input.shape)
         return input * (noise >= cut).to(input.dtype).mul_(_LEVELS / (_LEVELS - cut))

@@ -37,13 +37,8 @@ class TransformerEncoder(nn.Module):
         # RoBERTa counts positions from after its padding index; BERT from 0.
         self._first_position = getattr(transformer.embeddings, "padding_idx", -1) + 1
 
-    def spaced_layers(self, count: int) -> list[nn.Module]:
-        """`count` of the layers, evenly spaced from the first."""
-        layers = self.transformer.encoder.layer
-        return [layers[row] for row in sorted({n * len(layers) // count for n in range(count)})]
-
     def keep_layers(self, count: int) -> None:
-        self.transformer.encoder.layer = nn.ModuleList(self.spaced_layers(count))
+        self.transformer.encoder.layer = self.transformer.encoder.layer[:count]
         self.transformer.config.num_hidden_layers = len(self.transformer.encoder.layer)
 
     def forward(self, pieces: Tensor, piece_words: Tensor, features: Tensor) -> Tensor:
@@ -53,9 +48,6 @@ class TransformerEncoder(nn.Module):
         positions = torch.arange(pieces.shape[1], device=pieces.device) + self._first_position
         if torch.jit.is_tracing():  # the exported graph reads one window a call: no padding
             states = self._transform(embedded, positions[None], torch.zeros(1, 1, 1, 1))
-        elif pieces.is_cuda:  # where padding costs less than packing
-            padding = (piece_words == PADDING)[:, None, None, :]
-            states = self._transform(embedded, positions[None], padding * -10_000.0)
         else:
             states = self._transform_packed(embedded, positions, piece_words != PADDING)
         return _pool(states, membership)

@@ -66,7 +66,7 @@ class Analyser:
         scored = {lang for lang in {lang for _, _, lang in job} if self.scores(lang)}
         docs = iter(self.nlp.pipe([text for _, text, lang in job if lang in scored]))
         records: list[Any] = [
-            {"id": id_, **Analysis(next(docs)).record}
+            {"id": id_, **Analysis(next(docs)).record_of(text)}
             if lang in scored
             else {"id": id_, "text": text, "polarity": None, "opinions": [], "lang": lang}
             for id_, text, lang in job

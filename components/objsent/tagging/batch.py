@@ -10,6 +10,7 @@ from objsent.tagging.tags import Floats, Ints
 
 SPECIAL = -1  # in `piece_words`: a start or end marker
 PADDING = -2
+VALUES_PER_COLUMN = 48  # of `features`
 MAX_PIECES = 8  # of one token, so that a window always fits an encoder's 512 positions
 
 

@@ -12,12 +12,12 @@ from spacy.tokens import Doc
 from objsent.errors import InputError
 from objsent.pipes import shifters
 from objsent.pipes.lexicon import matches_of
+from objsent.tagging.batch import VALUES_PER_COLUMN
 from objsent.tagging.tags import Ints
 from objsent.text.kinds import Kind
 
 # The number of columns that each feature fills.
 COLUMNS = {"shape": 1, "shifters": 2, "lexicon": 1, "pos": 1, "tfidf": 3}
-VALUES_PER_COLUMN = 48
 NGRAM_BUCKETS = 2**20
 _POS_VALUES = {int(pos): value for value, pos in enumerate(sorted(PARTS_OF_SPEECH.values()))}
 _KIND_VALUES = {kind: value for value, kind in enumerate(Kind)}

@@ -15,8 +15,8 @@ from objsent.network.loss import batch_loss
 from objsent.network.network import Network
 from objsent.network.precision import mixed_precision
 from objsent.pipes.stored import Files
-from objsent.tagging.batch import Heads, Targets, stack
-from objsent.tagging.features import VALUES_PER_COLUMN, column_count
+from objsent.tagging.batch import VALUES_PER_COLUMN, Heads, Targets, stack
+from objsent.tagging.features import column_count
 from objsent.tagging.onnx_runner import NETWORK_FILE
 from objsent.tagging.runner import Runner
 from objsent.tagging.spec import Spec
