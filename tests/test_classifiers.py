@@ -123,8 +123,7 @@ def test_training_is_repeatable(method):
 def test_spanish(method, cli, tmp_path):
     small = [f"--set={key}={value}" for key, value in SMALL.get(method, {}).items()]
     file = write(tmp_path / "es.csv", rows(lang="es"))
-    (tmp_path / "mine.csv").write_text("buena,2\ngenial,2\nhorrible,-2\nmala,-2\n")
-    options = ["--lang", "es", "--lexicon", tmp_path / "mine.csv", *small]
+    options = ["--lang", "es", *small]
     assert cli("train", method, file, "--out", tmp_path / "es", *options)[0] == 0
     texts = ["La sopa fue buena el lunes", "La sopa fue horrible el lunes"]
     assert polarities(spacy.load(tmp_path / "es"), texts) == ["positive", "negative"]
@@ -351,11 +350,11 @@ def test_the_band_makes_faint_posts_neutral(thousandths, band):
 def test_labels_as_people_type_them(labels, meant):
     names = {"+": "positive", "-": "negative", "0": "neutral"}
     expected = {label: names[sign] for label, sign in zip(labels.split("|"), meant, strict=True)}
-    assert label_meanings([*labels.split("|"), ""], {}) == expected
+    assert label_meanings([*labels.split("|"), "", "NA", "NaN"], {}) == expected
 
 
 @pytest.mark.parametrize(
-    "labels", ["0|1|2", "1|2", "0|1|4", "0|0.5|1", "N|P", "pos|possible", "nan"]
+    "labels", ["0|1|2", "1|2", "0|1|4", "0|0.5|1", "N|P", "pos|possible", "inf"]
 )
 def test_ambiguous_labels_are_refused(labels):
     with pytest.raises(objsent.InputError, match="--positive, --negative or --neutral"):

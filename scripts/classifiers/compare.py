@@ -1,5 +1,6 @@
 """The classifiers, the lexicon and the neural pipelines on the same test sets, in one run."""
 
+import random
 import time
 from collections.abc import Sequence
 from pathlib import Path
@@ -24,17 +25,20 @@ from scripts.classifiers.measures import (
 from scripts.classifiers.sets import held_out_set, imdb, training_tweets
 
 _TEST_SETS = {"en": "tweeteval", "es": "umsab"}
-_SINGLE_POSTS = 500
+_TRAINING_TWEETS = 10_000
 _WARM_UP = 20
 
 
 def main(
     corpus: Path,
     lang: str = "en",
-    reviews: Annotated[int, typer.Option(help="IMDB reviews to test on, in English.")] = 1000,
+    tweets: Annotated[int, typer.Option(help="At most this many test tweets.")] = 3000,
+    reviews: Annotated[int, typer.Option(help="Also compare on this many IMDB reviews.")] = 0,
 ) -> None:
     """Speeds are by CPU time on one thread, and as ratios to the default pipeline's."""
-    _compare(lang, training_tweets(corpus, lang), held_out_set(corpus, "test", _TEST_SETS[lang]))
+    test = held_out_set(corpus, "test", _TEST_SETS[lang])
+    test = random.Random(0).sample(test, min(tweets, len(test)))
+    _compare(lang, training_tweets(corpus, lang)[:_TRAINING_TWEETS], test)
     if lang == "en" and reviews:
         train, test = imdb()
         _compare(lang, train, test[:reviews])
@@ -59,7 +63,7 @@ def _compare(lang: str, train: list[PostRecord], test: list[PostRecord]) -> None
         start = time.process_time()
         answers = answer(nlp.pipe(texts))
         middle = time.process_time()
-        singles = answer(map(nlp, texts[: min(_SINGLE_POSTS, len(texts) // 10)]))
+        singles = answer(map(nlp, texts[: len(texts) // 10 + 1]))
         rates = (len(texts) / (middle - start), len(singles) / (time.process_time() - middle))
         baseline = baseline or rates
         ratios = (f"{rate / unit:.1f}" for rate, unit in zip(rates, baseline, strict=True))

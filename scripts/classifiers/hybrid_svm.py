@@ -21,13 +21,11 @@ from scripts.classifiers.sets import held_out_set, training_tweets
 
 _ORDERS = (1, 2, 3)
 _SIZES = (1000, 5000, 20_000)
-_TAGGED = 20_000
 
 
 def main(
     corpus: Path,
     mpqa: Annotated[Path | None, typer.Option(help="Also learn from this MPQA file.")] = None,
-    tagger: Annotated[str, typer.Option(help="Also try the adjective filter with this.")] = "",
 ) -> None:
     """Each cell is accuracy / macro-recall against people's labels, which training never sees."""
     train, test = training_tweets(corpus), held_out_set(corpus, "test", "tweeteval")
@@ -37,9 +35,7 @@ def main(
         return f"{accuracy(test, answers)} / {macro_recall(test, answers)}"
 
     def taught(posts: list[PostRecord], **options: Any) -> str:
-        nlp, _ = trained("hybrid-svm", posts, **options)
-        # A tagger only chooses the posts to learn from.
-        return score(nlp, [name for name in nlp.pipe_names if not name.startswith("objsent")])
+        return score(trained("hybrid-svm", posts, **options)[0], [])
 
     print_header("Tweets", *(f"Up to {order}-grams" for order in _ORDERS))
     for size in (*_SIZES, len(train)):
@@ -53,10 +49,6 @@ def main(
         nlp, untrained = classifier_pipeline("hybrid-svm", **options)
         pupils = (taught(train, settings={"clue_filter": on}, **options) for on in (False, True))
         print_row(name, score(nlp, [untrained.name]), *pupils)
-
-    if tagger:
-        print_header("Tweets", "SVM with the adjective filter")
-        print_row(f"{_TAGGED:,}", taught(train[:_TAGGED], base=tagger))
 
 
 if __name__ == "__main__":

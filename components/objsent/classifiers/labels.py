@@ -16,19 +16,21 @@ _WORDS: dict[Polarity, re.Pattern[str]] = {
 # The scales that have one meaning, by their ends: below the middle is negative. Not 0 to 2, where
 # 0 is negative in some corpora and neutral in others, nor 1 to 2 or 3, which may be a scale's part.
 _SCALES = {(0, 1), (-1, 1), (-2, 2), (0, 4), (1, 5)}
+_MISSING = {"", "na", "n/a", "#n/a", "nan", "null"}  # as R, pandas and spreadsheets write a blank
 _SHOWN = 8
 
 
 def label_meanings(
     labels: Iterable[str], given: Mapping[Polarity, Iterable[str]]
 ) -> dict[str, Polarity]:
-    """The polarity of each label but the blank one. `given` holds those that the user explained."""
+    """The polarity of each label but the blank ones. `given` holds those the user explained."""
     explained: dict[str | float, Polarity] = {}
     for polarity, names in given.items():
         for name in names:
             if explained.setdefault(_plain(name), polarity) != polarity:
                 raise InputError(f"The label {name!r} was given two meanings.")
-    plain = {label: _plain(label) for label in sorted(set(labels)) if label.strip()}
+    plain = {label: _plain(label) for label in sorted(set(labels))}
+    plain = {label: v for label, v in plain.items() if v in explained or v not in _MISSING}
     numbers = {value for value in plain.values() if isinstance(value, float)}
     # One explained number says that the scale may not be the usual one.
     usual = {} if numbers & explained.keys() else _scale(numbers)
