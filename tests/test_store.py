@@ -1,5 +1,7 @@
 import json
+import shutil
 import sqlite3
+import time
 from contextlib import closing
 from itertools import pairwise
 from types import SimpleNamespace
@@ -71,6 +73,7 @@ def test_a_post_counts_once_but_equal_posts_of_one_file_all_count(store):
     assert len(store.analysed) == 4
     store.posts.delete_collection(2)
     assert store.counts() == store.counts(1) == {"tea": (2, 1)}
+    assert store.add("c", Post(0, "good jam", ""), Post(0, "good jam", "")) == 2, "no ids"
 
 
 TEXTS = ["good tea", "bad tea", "good teas", "RT @ann: good tea", "bad wifi good cake", "hello"]
@@ -126,6 +129,35 @@ def test_a_deleted_post_leaves_no_text_in_the_files(store, tmp_path):
     store.counts()
     store.posts.delete(1)
     assert not any(b"says Xanthippe" in path.read_bytes() for path in tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("ending", ["runs on", "stops", "is killed"])
+def test_no_word_of_a_deleted_post_stays_in_the_files(tmp_path, monkeypatch, ending):
+    def has_traces(folder):
+        held = b"".join(path.read_bytes() for path in folder.iterdir()).lower()
+        return b"anthippe" in held or b"uetzal" in held
+
+    monkeypatch.setattr("objsent.store.database._SCRUB_DELAY", 0 if ending == "runs on" else 600)
+    folder = tmp_path / "first"
+    with closing(Store(folder / "posts.db")) as store:
+        store.add("a", "good Xanthippe", "bad wifi")
+        store.add("b", "bad Quetzal")
+        store.counts()
+        assert has_traces(folder)
+        store.posts.delete(1)
+        store.posts.delete_collection(2)
+        if ending == "runs on":
+            deadline = time.monotonic() + 30
+            while has_traces(folder):
+                assert time.monotonic() < deadline
+                time.sleep(0.02)
+        elif ending == "is killed":
+            folder = shutil.copytree(folder, tmp_path / "as left")
+    assert has_traces(folder) == (ending == "is killed")
+    with closing(Store(folder / "posts.db")) as store:
+        assert store.find("wifi") == ["bad wifi"]
+        assert store.counts() == {"wifi": (0, 1)}
+    assert not has_traces(folder)
 
 
 def test_a_saved_report_is_used_only_with_its_ontology(tmp_path, monkeypatch):

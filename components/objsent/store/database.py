@@ -1,5 +1,6 @@
 """Opening the database, and transactions on it."""
 
+import logging
 import sqlite3
 import threading
 from collections.abc import Iterator
@@ -14,6 +15,8 @@ from objsent.errors import InputError
 SCHEMA_VERSION = 1
 _APPLICATION_ID = int.from_bytes(b"objs")
 _SCHEMA = Path(__file__).with_name("schema.sql")
+_SCRUB_DELAY = 3.0  # seconds, so that one scrub serves a run of deletions
+_log = logging.getLogger(__name__)
 
 
 class Database:
@@ -22,6 +25,7 @@ class Database:
     def __init__(self, path: Path, lang: str) -> None:
         self.path, self.lang = path.resolve(), lang
         self._write_lock = threading.Lock()
+        self._scrub_timer: threading.Timer | None = None
         self.path.parent.mkdir(parents=True, exist_ok=True)
         with ExitStack() as held:
             try:
@@ -34,6 +38,8 @@ class Database:
             except sqlite3.DatabaseError as error:
                 raise InputError(f"{path}: {error}.") from None
             self._held = held.pop_all()
+        if scalar(self._writer, "SELECT 1 FROM settings WHERE name = 'unscrubbed'"):
+            self._plan_scrub()
 
     @contextmanager
     def reading(self) -> Iterator[sqlite3.Connection]:
@@ -51,15 +57,41 @@ class Database:
 
     @contextmanager
     def erasing(self) -> Iterator[sqlite3.Connection]:
-        """As `writing`, and then overwrites the copies of what was deleted."""
+        """As `writing`. Overwrites what was deleted at once, and its last traces soon after."""
         with self.writing() as connection:
+            changes = connection.total_changes
             yield connection
+            if connection.total_changes > changes:
+                connection.execute("REPLACE INTO settings VALUES ('unscrubbed', '')")
+                self._plan_scrub()
         with self._write_lock:
             self._writer.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def close(self) -> None:
+        self._scrub()
         with self._write_lock:
             self._held.close()
+
+    def _plan_scrub(self) -> None:
+        if not self._scrub_timer:
+            self._scrub_timer = threading.Timer(_SCRUB_DELAY, self._scrub)
+            self._scrub_timer.daemon = True
+            self._scrub_timer.start()
+
+    def _scrub(self) -> None:
+        """The word index only marks a post as deleted, and pages keep stale copies of rows."""
+        with self._write_lock:
+            if not self._scrub_timer:
+                return
+            self._scrub_timer.cancel()
+            self._scrub_timer = None
+            try:
+                self._writer.executescript("INSERT INTO words (words) VALUES ('rebuild'); VACUUM")
+                if scalar(self._writer, "PRAGMA wal_checkpoint(TRUNCATE)"):
+                    raise sqlite3.OperationalError("the database is being read")
+                self._writer.execute("DELETE FROM settings WHERE name = 'unscrubbed'")
+            except sqlite3.OperationalError as error:  # such as a full disk
+                _log.warning("Traces of deleted posts stay until the next start: %s.", error)
 
     def _connect(self) -> sqlite3.Connection:
         return sqlite3.connect(self.path, isolation_level=None, check_same_thread=False)

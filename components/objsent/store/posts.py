@@ -32,7 +32,7 @@ class Fingerprints:
         self._copies: Counter[bytes] = Counter()
 
     def __call__(self, post: Post) -> bytes:
-        if post.id is not None:  # an id alone will not do: many files number their rows
+        if post.id not in (None, ""):  # an id alone will not do: many files number their rows
             return _digest(str(post.id), post.author, post.text)
         # Equal lines of one file may be different people's.
         content = _digest(None, post.author, post.text, post.date and post.date.timestamp())

@@ -1,5 +1,6 @@
 -- A change here needs a new SCHEMA_VERSION and a migration in database.py.
 
+-- 'lang'; and 'unscrubbed' while the file may hold traces of deleted posts.
 CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL);
 
 CREATE TABLE posts (
