@@ -305,7 +305,8 @@ def test_mistakes_are_refused_before_any_request(networks, cli, collect, out):
     out.unlink()
     networks.publish(1)
     collect()
-    assert "another search (x cafe)" in collect("x", "tea")
+    assert "another search (x cafe, any language)" in collect("x", "tea")
+    assert "any language" in collect("x", "cafe", 5, "--report", out.parent / "report")
 
 
 def test_standard_output_holds_only_posts(networks, cli):

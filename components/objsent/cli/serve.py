@@ -61,7 +61,7 @@ def serve(
     title = Path(model).name if model else f"{'fast' if fast else 'default'} pipeline"
     pipeline = SharedPipeline(analyser, title)
     db = db or Path(f"objsent-{pipeline.lang}.db")
-    console = Console(stderr=True, markup=False, highlight=False, soft_wrap=True)
+    console = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
     with _listen(host, port) as listener, closing(Database(db, pipeline.lang)) as database:
         service = Service(pipeline, database, concepts)
         _update(service.posts, console)

@@ -55,8 +55,11 @@ class Journal:
                 "from. Choose another --out."
             ) from None
         if search != self._search:
-            described = " ".join(filter(None, search.values()))
-            raise InputError(f"{self._path} holds another search ({described}). Choose another.")
+            lang = f"--lang {search['lang']}" if search["lang"] else "any language"
+            raise InputError(
+                f"{self._path} holds another search ({search['network']} {search['query']}, "
+                f"{lang}). Choose another --out."
+            )
         return bookmark
 
     def _read_ids(self) -> None:
