@@ -14,6 +14,7 @@ from corpus.text import leak_key
 from objsent.records import Polarity, PostRecord
 
 _IMDB_URL = "https://ai.stanford.edu/~amaas/data/sentiment/aclImdb_v1.tar.gz"
+_IMDB_SHA256 = "c40f74a18d3b61f90feba1e17730e0d38e8b97c05fde7008942e91923d1658fe"
 _IMDB_SAMPLE = 5000
 
 
@@ -44,7 +45,7 @@ def _imdb_sample(split: str) -> list[PostRecord]:
     folder = assets_folder() / "en" / "imdb"
     archive = folder / f"{split}_sample.tar.gz"
     if not archive.exists():
-        archive = Path(pooch.retrieve(_IMDB_URL, None, "aclImdb_v1.tar.gz", folder))
+        archive = Path(pooch.retrieve(_IMDB_URL, _IMDB_SHA256, "aclImdb_v1.tar.gz", folder))
     reviews: list[PostRecord] = []
     with tarfile.open(archive) as files:
         for member in files:
