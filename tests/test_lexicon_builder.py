@@ -59,6 +59,30 @@ def test_expanding_gives_conjugations_genders_and_plurals(cli, write, tmp_path):
     assert "is an input" in cli("lexicon", "expand", entries, *ES, "--out", entries)[0]
 
 
+def test_a_pattern_may_hold_commas_but_not_start_with_a_gap(cli, write, tmp_path):
+    pytest.importorskip("simplemma")
+    entries = write("entries.csv", "entry,weight", '"ni trabajar*, ni dejan _",-2')
+    assert cli("lexicon", "expand", entries, *ES, "--out", "forms.csv")[0] == 0
+    assert "ni trabajan , ni dejan _" in read_lexicon(tmp_path / "forms.csv")
+    write("entries.csv", "_ de pena,-2")
+    assert "start with a word" in cli("lexicon", "expand", entries, *ES, "--out", "forms.csv")[0]
+
+
+def test_posts_may_be_in_one_of_several_sheets(cli, tmp_path):
+    book = pytest.importorskip("openpyxl").Workbook()
+    for title, text in (("Old", "it is a mess :("), ("New", "it is a joy :)")):
+        sheet = book.create_sheet(title)
+        sheet.append(["text"])
+        sheet.append([text])
+    book.save(tmp_path / "posts.xlsx")
+    assert cli("lexicon", "mine", "posts.xlsx", "--sheet", "New", "--out", "found.csv")[0] == 0
+    assert list(read_lexicon(tmp_path / "found.csv")) == ["joy*"]
+
+
+def test_a_byte_order_mark_is_no_part_of_the_first_entry(write):
+    assert read_lexicon(write("vader.txt", "\ufeffgood\t2\t0.5"), "vader") == {"good": 1.5}
+
+
 def test_fitting_moves_weights_but_keeps_their_signs(cli, write, tmp_path):
     pytest.importorskip("simplemma")
     entries = write("entries.csv", "fresco*,1", "ganar,3", "lento,-1", "raro,-1.2", "cara,0")

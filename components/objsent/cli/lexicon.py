@@ -12,7 +12,7 @@ from typer import Argument, Option, Typer
 from objsent.annotations import Analysis
 from objsent.atomic import replacing
 from objsent.cli.labelled import LabelColumn, Meaning, post_labels, read_texts
-from objsent.cli.options import Encoding, TextColumn
+from objsent.cli.options import Encoding, Sheet, TextColumn
 from objsent.errors import InputError
 from objsent.lexicon.candidates import mine_candidates, write_candidates
 from objsent.lexicon.fitting import fit_weights
@@ -47,6 +47,7 @@ def mine(
     ] = None,
     language_data: LanguageData = None,
     text_column: TextColumn = "",
+    sheet: Sheet = "",
     encoding: Encoding = "",
 ) -> None:
     """List the X of "is a X" in posts with emoticons or emoji, for you to review."""
@@ -56,7 +57,7 @@ def mine(
     frames = frame or builder_data(nlp).get("frames")
     if not frames:
         raise InputError("This language lists no frames. Give one, as in: --frame 'is a'")
-    texts = _texts(files, text_column, encoding, lang)
+    texts = _texts(files, Columns(text_column, sheet=sheet), encoding, lang)
     candidates = mine_candidates(nlp, texts, frames)
     if not candidates:
         raise InputError(
@@ -81,13 +82,14 @@ def fit(
     neutral: Meaning = None,
     text_column: TextColumn = "",
     label_column: LabelColumn = "label",
+    sheet: Sheet = "",
     encoding: Encoding = "",
 ) -> None:
     """Fit the entries' weights to labelled posts. Needs the lexicon extra."""
     _check_output(out, entries, *files)
     nlp = _pipeline(lang, language_data, method)
     weights = read_lexicon(entries, keep_zeros=True)
-    columns = Columns(text=text_column, group=label_column)
+    columns = Columns(text=text_column, group=label_column, sheet=sheet)
     given = {"positive": positive or (), "negative": negative or (), "neutral": neutral or ()}
     labelled: list[PostRecord] = []
     for path in files:
@@ -120,12 +122,13 @@ def words(
     lang: Lang = "en",
     language_data: LanguageData = None,
     text_column: TextColumn = "",
+    sheet: Sheet = "",
     encoding: Encoding = "",
 ) -> None:
     """Write a words.txt, which guides spelling correction and the splitting of hashtags."""
     _check_output(out, *files)
     nlp = _pipeline(lang, language_data)
-    texts = _texts(files, text_column, encoding, lang)
+    texts = _texts(files, Columns(text_column, sheet=sheet), encoding, lang)
     found = mine_words(nlp, texts)
     with replacing(out) as file:
         file.writelines(f"{word}\n" for word in found)
@@ -164,8 +167,7 @@ def _pipeline(lang: str, language_data: Path | None, method: str = "lexicon") ->
     return nlp
 
 
-def _texts(files: list[Path], text_column: str, encoding: str, lang: str) -> list[str]:
-    columns = Columns(text=text_column)
+def _texts(files: list[Path], columns: Columns, encoding: str, lang: str) -> list[str]:
     return [post.text for path in files for post in read_texts(path, columns, encoding, lang)]
 
 

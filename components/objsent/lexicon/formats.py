@@ -102,7 +102,7 @@ def _read_vader(path: Path) -> Entries:
         yield entry, round(float(valence) * MAX_WEIGHT / 4, 2)
 
 
-def _lines(path: Path, comment: str | tuple[()] = (), encoding: str = "utf-8") -> Iterator[str]:
+def _lines(path: Path, comment: str | tuple[()] = (), encoding: str = "utf-8-sig") -> Iterator[str]:
     lines = map(str.strip, path.read_text(encoding=encoding).splitlines())
     return (line for line in lines if line and not line.startswith(comment))
 

@@ -7,9 +7,10 @@ from itertools import islice, product
 
 from objsent.errors import InputError
 from objsent.extras import require_extra
+from objsent.text.phrases import GAP
 
 STAR = "*"
-_STARRED = re.compile(r"(?<!\S)([^\W\d_]+)\*(?!\S)")
+_STARRED = re.compile(r"(?<!\S)([^\W\d_]+)\*(?![^\s,])")
 MAX_FORMS = 10_000  # of one entry
 
 
@@ -57,11 +58,11 @@ def inflect(
 
 def expand(entry: str, forms: Mapping[str, Sequence[str]]) -> list[str]:
     """`valer* la pena` is `vale la pena`, `valió la pena` and so on."""
-    choices = [
-        forms.get(word[:-1].lower(), [word]) if word.endswith(STAR) else [word]
-        for word in entry.split()
-    ]
-    spellings = list(map(" ".join, islice(product(*choices), MAX_FORMS + 1)))
+    if entry.startswith(f"{GAP} "):
+        raise InputError(f"{entry!r} would never match. A pattern must start with a word.")
+    parts = _STARRED.split(entry)  # every second one is a starred word
+    choices = [forms[part.lower()] if at % 2 else [part] for at, part in enumerate(parts)]
+    spellings = list(map("".join, islice(product(*choices), MAX_FORMS + 1)))
     if len(spellings) > MAX_FORMS:
         raise InputError(f"{entry!r} has over {MAX_FORMS:,} forms. Star fewer of its words.")
     return spellings
