@@ -105,6 +105,12 @@ def test_html_tags_are_not_read(trained):
     assert words.tolist() == Views([trained("The soup was great")]).words().keys.tolist()
 
 
+def test_words_between_angle_brackets_are_read():
+    nlp = blank("normalizer", "shifters")
+    marked, plain = (nlp(f"waited {a}an awful hour{b}") for a, b in (("<", " >"), ("", "")))
+    assert Views([marked]).words().keys.tolist() == Views([plain]).words().keys.tolist()
+
+
 def test_a_negated_word_is_another_term():
     data = rows(classes=("positive", "negative"))
     flipped = {"positive": "negative", "negative": "positive"}
@@ -170,6 +176,8 @@ def test_foreign_and_damaged_files_are_refused(tmp_path):
     assert "damaged" in refusal("arrays.npz", whole[:200])
     assert "allow_pickle" in refusal("arrays.npz", archive(**{"a.b": np.array([{}])}))
     assert "loop" in refusal("arrays.npz", archive(**looped))
+    from_leaves = arrays | {"forest.right": arrays["forest.right"] * (arrays["forest.least"] > 0)}
+    assert "loop" in refusal("arrays.npz", archive(**from_leaves))
 
 
 def test_it_replaces_the_polarity_of_a_shipped_pipeline_and_keeps_its_objects(cli, tmp_path):
@@ -361,6 +369,11 @@ def test_ambiguous_labels_are_refused(labels):
         label_meanings(labels.split("|"), {})
 
 
+def test_a_dash_without_a_plus_is_no_label():
+    assert label_meanings(["0", "1", "-"], {}) == {"0": "negative", "1": "positive"}
+    assert label_meanings(["-"], {"negative": ["-"]}) == {"-": "negative"}
+
+
 def test_explained_labels_overrule_the_usual_scale():
     given = {"positive": ["0"], "negative": ["1.0", "Bad"]}
     expected = {"0": "positive", "1": "negative", "bad": "negative"}
@@ -412,6 +425,7 @@ def test_too_little_data_is_refused(cli, tmp_path, method, data, message):
         (["--set", "neutral_below=70"], "from 0.5 to below 1"),
         (["--label-column", "mood"], "--label-column"),
         (["--lexicon", "missing.csv"], "missing.csv"),
+        (["--lexicon-format", "mpqa"], "with --lexicon"),
         (["--base", "objsent_en:fast", "--lang", "es"], "not for 'es'"),
         (["--out", "."], "something other than a pipeline"),
     ],

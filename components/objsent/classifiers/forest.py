@@ -45,7 +45,8 @@ class Forest(NamedTuple):
 
     def is_sound(self) -> bool:
         """Whether every walk ends."""
-        return bool(np.all((self.right > np.arange(len(self.right))) | (self.least == 0)))
+        nodes = np.arange(len(self.right))
+        return bool(np.where(self.least, self.right > nodes, self.right == nodes).all())
 
     def votes(self, counts: Array) -> Array:
         """From uint8 counts of shape (posts, features), shares of shape (posts, classes)."""

@@ -30,7 +30,8 @@ def label_meanings(
             if explained.setdefault(_plain(name), polarity) != polarity:
                 raise InputError(f"The label {name!r} was given two meanings.")
     plain = {label: _plain(label) for label in sorted(set(labels))}
-    plain = {label: v for label, v in plain.items() if v in explained or v not in _MISSING}
+    missing = _MISSING if "+" in plain.values() else _MISSING | {"-"}  # a lone dash is a blank
+    plain = {label: v for label, v in plain.items() if v in explained or v not in missing}
     numbers = {value for value in plain.values() if isinstance(value, float)}
     # One explained number says that the scale may not be the usual one.
     usual = {} if numbers & explained.keys() else _scale(numbers)

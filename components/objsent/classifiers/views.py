@@ -23,7 +23,8 @@ Spelling = Callable[[str, str, Kind], list[str]]  # a token's terms, from its te
 _NEGATED = np.uint64(hash_string("!"))
 _NEGATOR = np.uint64(hash_string("<negator>"))
 _OPENS_TAG = hash_string("<")
-_TAG = regex.compile(r"</?[a-zA-Z][^<>]{0,500}+>")
+# After its name, a tag has only `name=value`: "waited <an hour >:(" holds none.
+_TAG = regex.compile(r"</?[a-zA-Z][\w:-]*+(?:\s++[\w:-]++=[^<>]{0,500}+|\s*+/?)>")
 _ELONGATED = regex.compile(r"(\p{L})\1\1")
 _WORDS = (Kind.WORD, Kind.HASHTAG, Kind.EMOJI, Kind.EMOTICON)
 _PLACEHOLDERS = (Kind.URL, Kind.MENTION, Kind.HASHTAG, Kind.RETWEET, Kind.NUMBER)

@@ -50,6 +50,8 @@ def train(
 ) -> None:
     """Train a classifier of whole posts. Needs the classifiers extra."""
     check_replaceable(out)
+    if lexicon_format != "csv" and not lexicon:
+        raise InputError(f"Name the {lexicon_format} file too, with --lexicon.")
     nlp, classifier = classifier_pipeline(
         method,
         lang or "en",
