@@ -1,3 +1,7 @@
+import pickle
+import tracemalloc
+from datetime import datetime
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -109,6 +113,40 @@ def test_a_post_counts_once_for_each_object_and_sign():
     record["text"] = record["text"].lower()
     bag = tally_of(record)["bag"]
     assert (bag.positive, bag.negative, bag.mentions) == (1, 1, 1)
+
+
+def test_a_post_with_both_forms_and_both_signs_is_a_mention():
+    opinions = [(name, sign) for name in ("bag", "bags") for sign in (P, N)]
+    bag = tally_of(post("a bag or bags", *opinions), authors=["ann"])["bag"]
+    assert (bag.positive, bag.negative, bag.mentions, bag.authors) == (1, 1, 1, 1)
+
+
+def test_objects_met_once_are_small():
+    def fill():
+        tally = Tally("en")
+        for number, record in enumerate(posts):
+            tally.add(record, str(number), date=datetime(2026, 3, 4), group="Quay")
+        return tally, list(tally)
+
+    posts = [post(f"good item {n}", (f"item {n}", P, "good")) for n in range(1_000)]
+    fill()  # and so the caches
+    tracemalloc.start()
+    _, rows = fill()
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak / len(rows) < 1_600
+
+
+def test_objects_and_rows_keep_their_own_counts_as_others_grow():
+    tally = tally_of(post("good tea, good jam", ("tea", P, "good"), ("jam", P, "good")))
+    for grown in (pickle.loads(pickle.dumps(tally)), tally + Tally(), tally):
+        rows = []
+        for word in ("good", "fine", "fine"):
+            rows.append(grown["tea"])
+            grown.add(post(f"{word} tea", ("tea", P, word)))
+        assert grown["jam"].reasons[P] == rows[0].reasons[P] == [("good", 1)]
+        assert rows[2].reasons[P] == [("good", 2), ("fine", 1)]
+        assert len(rows[0].examples[P]) == 1
 
 
 def test_placeholders_and_ignored_objects_are_left_out():

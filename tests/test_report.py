@@ -141,7 +141,7 @@ def test_the_keyboard_is_enough(show):
     expect(page.locator(".findings .link").first).to_be_focused()
 
 
-@pytest.mark.parametrize("text", [SCRIPT, "=cmd() {data} ${x} &amp; __proto__"])
+@pytest.mark.parametrize("text", [SCRIPT, "=cmd() {data} ${x} &copy; __proto__"])
 def test_users_text_stays_text(show, text):
     tally = Tally("en")
     tally.add(post(f"I say {text}", (text, P, text), ("I", N, text)), group=text)

@@ -59,6 +59,17 @@ def test_an_excerpt_of_a_long_post_keeps_its_marks_in_place():
     assert [part["text"] for part in view["parts"] if "role" in part] == ["good", "tea"]
 
 
+def test_an_exports_entities_show_as_characters_once():
+    text = "it&#39;s &lt;3 for AT&amp;T &amp;lt; x.org/?a&copy=1"
+    tally = Tally("en")
+    tally.add(post(text, ("AT&amp;T", P, "&lt;3")))
+    [brief] = report_data(tally)["objects"]
+    assert (brief["name"], brief["reasons"][P]) == ("AT&T", [("<3", 1)])
+    [view] = brief["detail"]["examples"][P]
+    parts = [part["text"] for part in view["parts"]]
+    assert parts == ["it's ", "<3", " for ", "AT&T", " &lt; x.org/?a&copy=1"]
+
+
 def test_render_wants_a_doc_or_a_record():
     assert ">tea</mark>" in str(objsent.render(post("good tea", ("tea", P))))
     with pytest.raises(TypeError, match=r"render\(nlp\(text\)\)"):

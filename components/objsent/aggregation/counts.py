@@ -1,12 +1,14 @@
 """What is counted for one object. Every field adds up the same way in any order."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from sys import intern
 from typing import Any, NamedTuple, Self
 
+from objsent.aggregation.counters import Counts, no_counts, plus, plus_all
 from objsent.aggregation.periods import HOUR
 from objsent.aggregation.samples import Authors, Neighbours
+from objsent.records import POLARITIES
 
 EXAMPLES = 3
 EXACT_AUTHORS = 2_000
@@ -27,25 +29,24 @@ class Spread:
     """A number of posts, and how those with a date or a group are spread."""
 
     posts: int = 0
-    periods: dict[str, int] = field(default_factory=dict)
-    groups: dict[str, int] = field(default_factory=dict)
+    periods: Counts = field(default_factory=no_counts)
+    groups: Counts = field(default_factory=no_counts)
 
     def add(self, period: str, group: str) -> None:
         self.posts += 1
         if period:
-            self.periods[period] = self.periods.get(period, 0) + 1
+            self.periods = plus(self.periods, period)
         if group:
-            self.groups[group] = self.groups.get(group, 0) + 1
+            self.groups = plus(self.groups, group)
 
     def absorb(self, other: "Spread", unit: int = HOUR, times: int = 1) -> None:
         self.posts += times * other.posts
         for period, count in other.periods.items():
-            coarse = intern(period[:unit])
-            self.periods[coarse] = self.periods.get(coarse, 0) + times * count
-        add_counts(self.groups, other.groups, times)
+            self.periods = plus(self.periods, intern(period[:unit]), times * count)
+        self.groups = plus_all(self.groups, other.groups, times)
 
     def coarsen(self, unit: int) -> None:
-        finer, self.periods = self.periods, {}
+        finer, self.periods = self.periods, no_counts()
         self.absorb(Spread(periods=finer), unit)
 
     def to_json(self) -> list[Any]:
@@ -60,23 +61,23 @@ class SignCounts:
     # The posts that another object counts too: a plural's singular, or a concept's member.
     shared: Spread | None = None
     repeats: int = 0
-    reasons: dict[str, int] = field(default_factory=dict)
-    examples: list[Example] = field(default_factory=list)
+    reasons: Counts = field(default_factory=no_counts)
+    examples: tuple[Example, ...] = ()
 
     def sharing(self) -> Spread:
         self.shared = self.shared or Spread()
         return self.shared
 
-    def add_examples(self, examples: list[Example]) -> None:
+    def add_examples(self, examples: Iterable[Example]) -> None:
         """Keeps the surest. Ties fall to the text, so the order of posts does not matter."""
-        self.examples = sorted({*self.examples, *examples}, reverse=True)[:EXAMPLES]
+        self.examples = tuple(sorted({*self.examples, *examples}, reverse=True)[:EXAMPLES])
 
     def absorb(self, other: "SignCounts", unit: int) -> None:
         self.counted.absorb(other.counted, unit)
         if other.shared:
             self.sharing().absorb(other.shared, unit)
         self.repeats += other.repeats
-        add_counts(self.reasons, other.reasons)
+        self.reasons = plus_all(self.reasons, other.reasons)
         self.add_examples(other.examples)
 
     def to_json(self) -> dict[str, Any]:
@@ -90,40 +91,59 @@ class SignCounts:
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> Self:
+        examples = data["examples"]
         return cls(
             Spread(*data["counted"]),
             data["shared"] and Spread(*data["shared"]),
             data["repeats"],
             data["reasons"],
-            [Example(*rest, tuple(map(tuple, words))) for *rest, words in data["examples"]],  # type: ignore[call-arg]
+            tuple(Example(*rest, tuple(map(tuple, words))) for *rest, words in examples),  # type: ignore[call-arg]
         )
 
 
 @dataclass(slots=True)
 class ObjectCounts:
-    spellings: dict[str, int] = field(default_factory=dict)
+    """Most objects are met once or twice, so that case is kept small."""
+
+    _spellings: Counts | str = field(default_factory=no_counts)  # a text is one spelling, met once
     name_votes: int = 0
     is_target: bool = False
     mentions: int = 0  # posts, whatever their signs
     authors: Authors = field(default_factory=Authors)
     neighbours: Neighbours = field(default_factory=Neighbours)
-    signs: dict[str, SignCounts] = field(default_factory=dict)
+    positive: SignCounts | None = None
+    negative: SignCounts | None = None
+    neutral: SignCounts | None = None
+
+    @property
+    def spellings(self) -> Counts:
+        return {self._spellings: 1} if isinstance(self._spellings, str) else self._spellings
+
+    @property
+    def signs(self) -> dict[str, SignCounts]:
+        return {name: sign for name in POLARITIES if (sign := getattr(self, name))}
 
     @property
     def kind(self) -> str:
         return "target" if self.is_target else "name" if self.name_votes > 0 else "aspect"
 
+    def add_spelling(self, spelling: str, count: int = 1) -> None:
+        is_only = not self._spellings and count == 1
+        self._spellings = spelling if is_only else plus(self.spellings, spelling, count)
+
     def sign(self, polarity: str) -> SignCounts:
-        if polarity not in self.signs:
-            self.signs[polarity] = SignCounts()
-        return self.signs[polarity]
+        sign: SignCounts | None = getattr(self, polarity)
+        if sign is None:
+            setattr(self, polarity, sign := SignCounts())
+        return sign
 
     def spreads(self) -> Iterator[Spread]:
         for sign in self.signs.values():
             yield from filter(None, (sign.counted, sign.shared))
 
     def absorb(self, other: "ObjectCounts", unit: int, most_authors: int) -> None:
-        add_counts(self.spellings, other.spellings)
+        for spelling, count in other.spellings.items():
+            self.add_spelling(spelling, count)
         self.name_votes += other.name_votes
         self.is_target |= other.is_target
         self.mentions += other.mentions
@@ -145,14 +165,12 @@ class ObjectCounts:
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> Self:
-        loaded = cls(**data)
-        loaded.authors = Authors.from_json(data["authors"])
-        loaded.neighbours = Neighbours(*data["neighbours"])
-        loaded.signs = {name: SignCounts.from_json(sign) for name, sign in data["signs"].items()}
-        return loaded
-
-
-def add_counts(total: dict[str, int], counts: Mapping[str, int], times: int = 1) -> None:
-    """Interned, since many objects count the same names."""
-    for name, count in counts.items():
-        total[intern(name)] = total.get(name, 0) + times * count
+        return cls(
+            data["spellings"],
+            data["name_votes"],
+            data["is_target"],
+            data["mentions"],
+            Authors.from_json(data["authors"]),
+            Neighbours(*data["neighbours"]),
+            **{name: SignCounts.from_json(sign) for name, sign in data["signs"].items()},
+        )

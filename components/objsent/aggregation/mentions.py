@@ -5,6 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 from itertools import islice
 from sys import intern
 
+from objsent.aggregation.counters import plus
 from objsent.aggregation.counts import EXACT_AUTHORS, EXAMPLES, Example, ObjectCounts, SignCounts
 from objsent.aggregation.naming import name_vote, table_language
 from objsent.aggregation.ontology import Ontology
@@ -92,13 +93,13 @@ class Mentions:
             counts = objects[key]
             for opinion in opinions:
                 spelling = opinion.get("target") or " ".join(opinion["object"].split())
-                counts.spellings[spelling] = counts.spellings.get(spelling, 0) + 1
+                counts.add_spelling(key if spelling == key else spelling)  # one string for both
                 counts.name_votes += name_vote(self._text, opinion["start"], opinion["end"])
                 counts.is_target |= "target" in opinion
 
     def _note_reasons(self, sign: SignCounts, opinions: Sequence[OpinionRecord]) -> None:
         for reason in {_reason(words["text"]) for o in opinions for words in o.get("words", ())}:
-            sign.reasons[reason] = sign.reasons.get(reason, 0) + 1
+            sign.reasons = plus(sign.reasons, reason)
         least = sign.examples[-1].confidence if len(sign.examples) == EXAMPLES else 0
         if sure := [opinion for opinion in opinions if opinion.get("confidence", 1.0) >= least]:
             sign.add_examples([max(_example(self._text, opinion) for opinion in sure)])

@@ -3,7 +3,9 @@
 import sys
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from operator import attrgetter
 
+from objsent.aggregation.counters import Counts, snapshot
 from objsent.aggregation.counts import Example, ObjectCounts, SignCounts, Spread
 from objsent.aggregation.naming import TableLanguage
 from objsent.aggregation.ontology import Ontology
@@ -26,17 +28,28 @@ class Row(Scored):
     neutral: int  # posts that mention a named target without an opinion
     reach: int  # opinions, repeats included
     authors: int  # 0 when unknown
-    reasons: dict[str, list[tuple[str, int]]]  # by sign, commonest first
-    examples: dict[str, list[Example]]  # by sign, surest first
     mentions: int  # posts with an opinion on it or, for a named target, any mention
     counts: ObjectCounts = field(repr=False, compare=False)  # current until the tally changes
+    # In the order of SIGNS. Lists are made on request: they would be most of a row's memory.
+    _reasons: tuple[Counts, ...] = field(repr=False)
+    _examples: tuple[tuple[Example, ...], ...] = field(repr=False)
+
+    @property
+    def reasons(self) -> dict[str, list[tuple[str, int]]]:
+        """By sign, commonest first."""
+        return dict(zip(SIGNS, map(commonest, self._reasons), strict=True))
+
+    @property
+    def examples(self) -> dict[str, list[Example]]:
+        """By sign, surest first."""
+        return dict(zip(SIGNS, map(list, self._examples), strict=True))
 
     def spread(self, sign: str) -> Spread:
-        return self.counts.signs.get(sign, _NO_COUNTS).counted
+        return _sign(self.counts, sign).counted
 
     def own_spread(self, sign: str) -> Spread:
         """For a concept, only the posts that name it: its members have the rest."""
-        counts = self.counts.signs.get(sign, _NO_COUNTS)
+        counts = _sign(self.counts, sign)
         if self.kind != "concept" or not counts.shared:
             return counts.counted
         own = Spread()
@@ -50,20 +63,33 @@ def rows_by_key(
 ) -> dict[str, Row]:
     """A plural's key leads to its singular's row. The ontology's names are merged already."""
     aspects = {k for k, c in objects.items() if c.kind == "aspect" and k not in ontology.names}
-    homes: dict[str, str] = {}
-    groups: dict[str, list[ObjectCounts]] = {}
-    for key in sorted(objects, key=lambda key: (len(key), key)):
-        singulars = language.singulars(key) if key in aspects else ()
-        homes[key] = next((s for s in singulars if s in aspects and homes.get(s) == s), key)
-        groups.setdefault(homes[key], []).append(objects[key])
-    rows = {key: _row(key, ontology, *group) for key, group in groups.items()}
-    return {key: rows[home] for key, home in homes.items()}
+    homes: dict[str, str] = {}  # of plurals
+    plurals: dict[str, list[ObjectCounts]] = {}
+    for key in sorted(sorted(aspects), key=len):
+        for singular in language.singulars(key):
+            is_settled = (len(singular), singular) < (len(key), key)
+            if is_settled and singular in aspects and singular not in homes:
+                homes[key] = singular
+                plurals.setdefault(singular, []).append(objects[key])
+                break
+    rows = {
+        key: _row(key, ontology, counts, *plurals.get(key, ()))
+        for key, counts in objects.items()
+        if key not in homes
+    }
+    rows.update({plural: rows[singular] for plural, singular in homes.items()})
+    return rows
 
 
 def ranked(rows: Mapping[str, Row]) -> list[Row]:
     """By net count: by score or interval, a few unanimous posts would outrank many."""
-    distinct = (row for key, row in rows.items() if key == row.key)
-    return sorted(distinct, key=lambda row: (-row.net, -row.opinions, row.key))
+    distinct = [row for key, row in rows.items() if key == row.key]
+    return sorted(most_discussed(distinct), key=attrgetter("net"), reverse=True)
+
+
+def most_discussed(rows: Iterable[Row]) -> list[Row]:
+    """Ties go by key. Two sorts need less memory than one with a tuple for each row."""
+    return sorted(sorted(rows, key=attrgetter("key")), key=attrgetter("opinions"), reverse=True)
 
 
 def opinion_floor(rows: Iterable[Scored]) -> int:
@@ -76,22 +102,26 @@ def commonest(counts: Mapping[str, int]) -> list[tuple[str, int]]:
     return sorted(counts.items(), key=lambda item: (-item[1], item[0].swapcase()))
 
 
+def _sign(counts: ObjectCounts, polarity: str) -> SignCounts:
+    return getattr(counts, polarity) or _NO_COUNTS
+
+
 def _row(key: str, ontology: Ontology, singular: ObjectCounts, *plurals: ObjectCounts) -> Row:
     total = _merged(singular, *plurals) if plurals else singular
-    signs = {sign: total.signs.get(sign, _NO_COUNTS) for sign in SIGNS}
+    signs = {sign: _sign(total, sign) for sign in SIGNS}
     return Row(
         object=ontology.names.get(key) or commonest(total.spellings)[0][0],
         key=key,
         kind="concept" if key in ontology.members else singular.kind,
         positive=signs["positive"].counted.posts,
         negative=signs["negative"].counted.posts,
-        neutral=total.signs.get("neutral", _NO_COUNTS).counted.posts,
+        neutral=_sign(total, "neutral").counted.posts,
         reach=sum(counts.counted.posts + counts.repeats for counts in signs.values()),
         authors=min(len(total.authors), total.mentions),  # an estimate may overshoot
-        reasons={sign: commonest(counts.reasons) for sign, counts in signs.items()},
-        examples={sign: list(counts.examples) for sign, counts in signs.items()},
         mentions=total.mentions,
         counts=total,
+        _reasons=tuple(snapshot(counts.reasons) for counts in signs.values()),
+        _examples=tuple(counts.examples for counts in signs.values()),
     )
 
 
@@ -105,4 +135,6 @@ def _merged(singular: ObjectCounts, *plurals: ObjectCounts) -> ObjectCounts:
             if counts.shared:
                 total.sign(polarity).counted.absorb(counts.shared, times=-1)
                 total.mentions -= counts.shared.posts
+    # A post that has both forms with both signs was taken off twice.
+    total.mentions = max([total.mentions, *(sign.counted.posts for sign in total.signs.values())])
     return total

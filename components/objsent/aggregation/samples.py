@@ -12,6 +12,8 @@ from dataclasses import dataclass, field
 from sys import intern
 from typing import Any, Self
 
+from objsent.aggregation.counters import Counts, no_counts, plus
+
 _HASH_BITS = 64
 _NEIGHBOUR_ENTRIES = 2_000
 
@@ -34,14 +36,18 @@ def _depth_mark(halvings: int) -> str:
 @dataclass(slots=True)
 class Authors:
     halvings: int = 0
-    hashes: dict[int, None] = field(default_factory=dict)  # a set, in a third of the memory
+    # A set, in a third of the memory. Most objects have one author, and a tuple is smaller still.
+    hashes: dict[int, None] | tuple[int, ...] = ()
 
     def __len__(self) -> int:
         return len(self.hashes) << self.halvings
 
     def add(self, author: int, limit: int) -> None:
         if not author >> (_HASH_BITS - self.halvings):
-            self.hashes[author] = None
+            if isinstance(self.hashes, dict):
+                self.hashes[author] = None
+            else:
+                self.hashes = dict.fromkeys((*self.hashes, author)) if self.hashes else (author,)
             while len(self.hashes) > limit:
                 self._thin(self.halvings + 1)
 
@@ -68,7 +74,7 @@ class Neighbours:
     """How many posts have each other object or handle beside this one."""
 
     halvings: int = 0
-    posts: dict[str, int] = field(default_factory=dict)  # by `neighbour_entries`
+    posts: Counts = field(default_factory=no_counts)  # by `neighbour_entries`
 
     def estimates(self) -> Counter[str]:
         total: Counter[str] = Counter()
@@ -80,7 +86,7 @@ class Neighbours:
         least = _depth_mark(self.halvings)
         for entry in entries:
             if entry >= least:
-                self.posts[entry] = self.posts.get(entry, 0) + 1
+                self.posts = plus(self.posts, entry)
         while len(self.posts) > _NEIGHBOUR_ENTRIES:
             self._thin(self.halvings + 1)
 
@@ -90,7 +96,7 @@ class Neighbours:
         least = _depth_mark(self.halvings)
         for entry, count in other.posts.items():
             if entry >= least:
-                self.posts[intern(entry)] = self.posts.get(entry, 0) + count
+                self.posts = plus(self.posts, intern(entry), count)
         self.add(())  # to thin it
 
     def to_json(self) -> list[Any]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from objsent.aggregation.counters import Counts
 from objsent.aggregation.counts import Spread
 from objsent.aggregation.rows import Row
 from objsent.aggregation.score import Scored
@@ -29,6 +30,6 @@ def posts_by_group(spread: Spread) -> dict[str, int]:
     return groups
 
 
-def slices(positive: dict[str, int], negative: dict[str, int]) -> list[Slice]:
+def slices(positive: Counts, negative: Counts) -> list[Slice]:
     names = sorted({name for side in (positive, negative) for name, n in side.items() if n})
     return [Slice(positive.get(name, 0), negative.get(name, 0), name) for name in names]

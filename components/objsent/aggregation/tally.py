@@ -15,7 +15,7 @@ from objsent.aggregation.migration import FORMAT_VERSION, migrate
 from objsent.aggregation.naming import table_language
 from objsent.aggregation.ontology import Ontology
 from objsent.aggregation.periods import HOUR, fitting_unit, period_of
-from objsent.aggregation.rows import SIGNS, Row, commonest, ranked, rows_by_key
+from objsent.aggregation.rows import SIGNS, Row, commonest, most_discussed, ranked, rows_by_key
 from objsent.aggregation.samples import Authors, author_hash
 from objsent.aggregation.score import Scored
 from objsent.aggregation.slices import Slice, overall_spread, posts_by_group, slices
@@ -134,8 +134,7 @@ class Tally:
     def members(self, name: str | Row) -> list[Row]:
         """The rows right below a concept, most discussed first."""
         keys = self.ontology.members.get(self._row(name).key, ())
-        rows = [self._table.by_key[key] for key in keys if key in self._objects]
-        return sorted(rows, key=lambda row: (-row.opinions, row.key))
+        return most_discussed(self._table.by_key[key] for key in keys if key in self._objects)
 
     def add(
         self,

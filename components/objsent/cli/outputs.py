@@ -130,7 +130,8 @@ def _reasons(row: Row, sign: str) -> str:
 
 
 def _example(row: Row, sign: str) -> str:
-    return " ".join(row.examples[sign][0].text.split()) if row.examples[sign] else ""
+    examples = row.examples[sign]
+    return " ".join(examples[0].text.split()) if examples else ""
 
 
 def _as_text(cell: object) -> object:

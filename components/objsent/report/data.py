@@ -6,12 +6,12 @@ from typing import Any
 
 from objsent.aggregation.counts import Example
 from objsent.aggregation.groups import compare_groups
-from objsent.aggregation.rows import SIGNS, Row, commonest, opinion_floor
+from objsent.aggregation.rows import SIGNS, Row, commonest, most_discussed, opinion_floor
 from objsent.aggregation.score import Scored
 from objsent.aggregation.standouts import most_disliked, most_divisive, most_liked
 from objsent.aggregation.tally import Tally
 from objsent.keys import object_key
-from objsent.report.highlights import Mark, cut, post_view
+from objsent.report.highlights import Mark, post_view, readable, text_view
 from objsent.report.timeline import Timeline
 
 __all__ = ["post_view", "report_data"]
@@ -29,7 +29,7 @@ Json = dict[str, Any]
 
 def report_data(tally: Tally, title: str = "", by: str = "") -> Json:
     """Charts refer to objects by key."""
-    rows = sorted(tally, key=lambda row: (-row.opinions, row.key))
+    rows = most_discussed(tally)
     floor = opinion_floor(row for row in rows if row.kind != "concept")
     charts = _charts(rows, floor)
     charted = {key for chart in charts.values() for key in chart}
@@ -59,7 +59,13 @@ def report_data(tally: Tally, title: str = "", by: str = "") -> Json:
         "charts": charts,
         "timeline": timeline and _axis(tally, timeline),
         "groups": [
-            {**group._asdict(), "total": _scored(group.total), "name": group.total.name}
+            {
+                "total": _scored(group.total),
+                "posts": group.posts,
+                "liked": list(map(readable, group.liked)),
+                "disliked": list(map(readable, group.disliked)),
+                "name": group.total.name,
+            }
             for group in groups[:_LISTED_ROWS]
         ],
         "objects": objects,
@@ -107,8 +113,8 @@ def _scored(scored: Scored) -> Json:
 
 def _brief(tally: Tally, row: Row) -> Json:
     ontology = tally.ontology
-    brief = {"key": row.key, "name": row.object, "kind": row.kind, **_scored(row)}
-    brief["reasons"] = {sign: found[:_BRIEF_REASONS] for sign, found in row.reasons.items()}
+    brief = {"key": row.key, "name": readable(row.object), "kind": row.kind, **_scored(row)}
+    brief["reasons"] = _reasons(row, _BRIEF_REASONS)
     if row.key in ontology.names:  # what a search should also find it by
         brief["concepts"] = sorted(ontology.above.get(row.key, ()))
         brief["aliases"] = sorted(ontology.alias_keys.get(row.key, ()))
@@ -119,8 +125,8 @@ def _brief(tally: Tally, row: Row) -> Json:
 
 def _detail(tally: Tally, row: Row, timeline: Timeline | None, ranks: dict[str, int]) -> Json:
     shares = (share for share in tally.by_group(row) if share.name in ranks)
-    spellings = {row.object.lower(): row.object}
-    for spelling, _ in commonest(row.counts.spellings):
+    spellings: dict[str, str] = {}
+    for spelling in map(readable, [row.object, *dict(commonest(row.counts.spellings))]):
         spellings.setdefault(spelling.lower(), spelling)
     members = tally.members(row)
     return {
@@ -130,8 +136,8 @@ def _detail(tally: Tally, row: Row, timeline: Timeline | None, ranks: dict[str, 
         "authors": row.authors,
         "authors_are_estimated": row.counts.authors.halvings > 0,
         "spellings": [*spellings.values()][1 : _DETAIL_ROWS + 1],
-        "reasons": {sign: found[:_DETAIL_ROWS] for sign, found in row.reasons.items()},
-        "names": tally.names_with(row)[:_DETAIL_ROWS],
+        "reasons": _reasons(row, _DETAIL_ROWS),
+        "names": _readable_counts(tally.names_with(row)[:_DETAIL_ROWS]),
         "names_are_estimated": row.counts.neighbours.halvings > 0,
         "members": [_brief(tally, member) for member in members[:_LISTED_ROWS]],
         "own": _scored(Scored(*(row.own_spread(sign).posts for sign in SIGNS)))
@@ -150,6 +156,14 @@ def _detail(tally: Tally, row: Row, timeline: Timeline | None, ranks: dict[str, 
     }
 
 
+def _reasons(row: Row, most: int) -> Json:
+    return {sign: _readable_counts(found[:most]) for sign, found in row.reasons.items()}
+
+
+def _readable_counts(counts: Iterable[tuple[str, int]]) -> list[tuple[str, int]]:
+    return [(readable(text), count) for text, count in counts]
+
+
 def _example_view(example: Example, sign: str) -> Json:
     marks = [Mark(start, end, "words", sign) for start, end in example.words]
-    return {"parts": cut(example.text, [Mark(example.start, example.end, "object", sign), *marks])}
+    return text_view(example.text, [Mark(example.start, example.end, "object", sign), *marks])

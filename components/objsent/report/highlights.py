@@ -1,11 +1,16 @@
 """A post cut into plain and highlighted parts, so that no view has to deal with offsets."""
 
+import html
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from itertools import pairwise
 from typing import Any, NamedTuple, NotRequired, TypedDict
 
 from objsent.records import PostRecord
+
+# Only what exports escape. `html.unescape` alone would also take the "&copy" of an address.
+_ENTITY = re.compile(r"&(?:amp|lt|gt|quot|apos|nbsp|#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6});")
 
 
 class Mark(NamedTuple):
@@ -27,7 +32,16 @@ def post_view(post: PostRecord) -> dict[str, Any]:
         sign = opinion["polarity"]
         marks.append(Mark(opinion["start"], opinion["end"], "object", sign))
         marks += [Mark(w["start"], w["end"], "words", sign) for w in opinion.get("words", ())]
-    return {"parts": cut(post["text"], marks)}
+    return text_view(post["text"], marks)
+
+
+def text_view(text: str, marks: Iterable[Mark]) -> dict[str, Any]:
+    return {"parts": [{**part, "text": readable(part["text"])} for part in cut(text, marks)]}
+
+
+def readable(text: str) -> str:
+    """As its author wrote it: exports often hold `&amp;` for `&`."""
+    return _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
 
 
 def cut(text: str, marks: Iterable[Mark]) -> list[Part]:
