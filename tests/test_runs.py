@@ -9,7 +9,6 @@ import socket
 import subprocess
 import sys
 import time
-from contextlib import suppress
 from functools import partial
 from unittest.mock import patch
 
@@ -37,10 +36,32 @@ SLOW_RUN = f"""
 import time
 from objsent.aggregation.aggregate import Aggregator
 from objsent.cli.app import main
+from objsent.runs import chunks
+
+chunks.CHUNK_SIZE, add = {SMALL_CHUNK}, Aggregator.add
+Aggregator.add = lambda *post: (time.sleep(0.002), add(*post))  # so it can be caught midway
+main()
+"""
+# Each worker signs with its node's id, and the first to get a job from mid-file is killed.
+RAY_RUN = f"""
+import contextlib, json, os, pathlib, signal
+from objsent.cli.app import main
 from objsent.runs import chunks, cluster
 
-chunks.CHUNK_SIZE, cluster._MOST_JOBS, add = {SMALL_CHUNK}, 16, Aggregator.add
-Aggregator.add = lambda *post: (time.sleep(0.002), add(*post))  # so it can be caught midway
+folder = pathlib.Path.cwd()
+
+def work(analyser, fingerprint, row):
+    import ray
+    from objsent.runs.cluster import _work
+
+    (folder / (ray.get_runtime_context().get_node_id() + ".node")).touch()
+    if json.loads(row["job"])[0][0] > 500:
+        with contextlib.suppress(FileExistsError):
+            (folder / "killed").touch(exist_ok=False)
+            os.kill(os.getpid(), signal.SIGKILL)
+    return _work(analyser, fingerprint, row)
+
+chunks.CHUNK_SIZE, cluster._MOST_JOBS, cluster._work = {SMALL_CHUNK}, 32, work
 main()
 """
 LEXICON = partial(objsent.load, method="lexicon")
@@ -181,38 +202,25 @@ def test_marks_behave_as_a_set(texts):
         assert (text in marks) == marks.add(text) == (text in texts[:index])
 
 
-def busy_worker(run, *raylets):
-    while True:
-        assert run.poll() is None, run.stderr.read()
-        for worker in (child for raylet in raylets for child in raylet.children()):
-            with suppress(psutil.Error):
-                if "ray::Map" in "".join(worker.cmdline()):
-                    return worker
-        time.sleep(0.03)
-
-
 def test_ray_on_two_nodes_with_a_worker_killed(posts, expected, tmp_path, monkeypatch):
     monkeypatch.setenv("RAY_USAGE_STATS_ENABLED", "0")
     monkeypatch.setenv("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")  # keeps to loopback
     monkeypatch.setenv("RAY_worker_niceness", "0")  # or a busy machine starves the workers
     cluster_utils = pytest.importorskip("ray.cluster_utils")
     node = {"num_cpus": 1, "object_store_memory": 100_000_000}
+    command = [sys.executable, "-c", RAY_RUN, "analyze", posts, *OPTIONS, "out", "--ray"]
     with private_start():
         cluster = cluster_utils.Cluster()
         try:
-            nodes = [cluster.add_node(**node, include_dashboard=False), cluster.add_node(**node)]
+            cluster.add_node(**node, include_dashboard=False)
+            cluster.add_node(**node)
             assert cluster.address.startswith("127.0.0.1:")
-            raylets = [psutil.Process(n.all_processes["raylet"][0].process.pid) for n in nodes]
-            run = start(posts, "--ray", cluster.address, *OPTIONS, tmp_path)
-            for raylet in raylets:
-                busy_worker(run, raylet)
-            wait_for_progress(run, tmp_path)
-            busy_worker(run, *raylets).kill()
-            messages = run.communicate(timeout=600)[1]
+            subprocess.run([*command, cluster.address], cwd=tmp_path, check=True, timeout=600)
         finally:
             cluster.shutdown()
-    assert run.returncode == 0, messages
-    assert files(tmp_path) == expected
+    assert (tmp_path / "killed").exists()
+    assert len(list(tmp_path.glob("*.node"))) == 2
+    assert files(tmp_path / "out") == expected
 
 
 def test_a_node_with_another_pipeline_refuses_its_job(lexicon):
