@@ -19,7 +19,9 @@ class Marks:
 
     def __contains__(self, text: str) -> bool:
         hashed = hash_string(text)
-        return hashed >> 32 in self._buckets.get(hashed & _BUCKET, ())
+        bucket, rest = self._buckets.get(hashed & _BUCKET, ()), hashed >> 32
+        place = bisect_left(bucket, rest)
+        return place < len(bucket) and bucket[place] == rest
 
     def add(self, text: str) -> bool:
         """Whether it was there before."""
