@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from objsent import Tally
+from objsent import Tally, aggregate
 from objsent.aggregation.aggregate import Aggregator
 from objsent.cli.outputs import open_outputs
 from objsent.labels.files import read_labels
@@ -215,6 +215,11 @@ def test_long_posts_of_other_polarity_are_no_copies(cli, tmp_path):
     start = "We went to the place on the corner at noon on Monday and it was"
     (file := tmp_path / "a.txt").write_text(f"{start} wonderful\n{start} awful\n{start} awful!\n")
     assert "3 posts: 1 set aside" in cli("analyze", file, "--method", "lexicon")[1]
+
+
+@pytest.mark.parametrize(("id_", "repeats"), [(None, 0), (float("nan"), 0), (0, 1)])
+def test_a_missing_id_does_not_make_two_posts_one(fast, id_, repeats):
+    assert aggregate([(fast("Great tea"), {"id": id_})] * 2).repeats == repeats
 
 
 def test_a_pipeline_without_objects_gives_totals_and_leaves_no_stale_report(cli, tmp_path):

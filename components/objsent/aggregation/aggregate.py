@@ -17,6 +17,8 @@ from objsent.errors import InputError
 from objsent.keys import object_key
 from objsent.records import PostRecord
 
+_CONTEXT = ("id", "author", "date", "group")
+
 
 class Aggregator:
     """Fills a tally post by post, setting aside repeats, blanks and posts that were not scored."""
@@ -69,9 +71,9 @@ def aggregate(
             raise TypeError("aggregate() takes analysed Docs: aggregate(nlp.pipe(texts)).")
         aggregator.tally.lang = aggregator.tally.lang or doc.lang_
         post = Analysis(doc).record
-        if "id" in context:
-            post["id"] = context["id"]
-        author, date, group = (_given(context.get(name)) for name in ("author", "date", "group"))
+        id_, author, date, group = (_given(context.get(name)) for name in _CONTEXT)
+        if id_ != "":
+            post["id"] = id_
         aggregator.add(post, str(author), _as_datetime(date), str(group))
     return aggregator.tally
 
