@@ -101,6 +101,7 @@ def parquet(**columns):
         ("a.json", json.dumps(TEXTS)),
         ("a.json", json.dumps({"count": 2, "reviews": RECORDS}, indent=1)),
         ("a.json", json.dumps({"data": RECORDS})),
+        ("a.json", json.dumps({"page": 1, "content": RECORDS})),
         ("a.json", json.dumps({"id": {"0": 1, "1": 2}, "text": {"0": TEA, "1": CAFE}})),
         ("a.json", json.dumps({"columns": ["id", "text"], "data": [[1, TEA], [2, CAFE]]})),
     ],
@@ -237,6 +238,15 @@ def test_columns_are_chosen_by_name_number_or_path(read):
     assert (post.text, post.author, post.group) == ("a", "b", "Rye")
     with pytest.raises(InputError, match="no column 'who'"):
         read("a.csv", "text\na\n", author="who")
+
+
+def test_a_wrapper_with_a_message_is_not_taken_for_one_post(read):
+    record = {"message": "OK", "reviews": RECORDS}
+    with pytest.raises(InputError, match=r"'message'.*'text'.*--text-column"):
+        read("a.json", jsonl(record))
+    assert texts(read("a.json", jsonl(record), text="text")) == TEXTS
+    assert texts(read("a.json", jsonl(record), text="message")) == ["OK"]
+    assert texts(read("a.json", jsonl(record, record))) == ["OK", "OK"]
 
 
 def test_a_chosen_field_may_be_missing_from_some_records_but_not_all(read):
@@ -380,6 +390,7 @@ def test_no_part_of_a_date_is_made_up(read, notes, date):
 
 def test_language_marks(read):
     marks = {"EN-gb": "en", "English": "en", "Español": "es", "fr": "fr"}
+    marks |= {"French (Canada)": "fr", "Swedish": "sv", "Euskera": "eu"}
     marks |= dict.fromkeys(["und", "qme", "zxx", "NA", "", "Python"], "")
     posts = read("a.csv", "text,Language\n" + "".join(f"a,{mark}\n" for mark in marks))
     assert [post.lang for post in posts] == list(marks.values())

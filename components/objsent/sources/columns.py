@@ -57,7 +57,8 @@ def ignore_note(message: str) -> None:
 
 @lru_cache(maxsize=1024)
 def language_code(mark: str) -> str:
-    """`en` for `EN-us` or `English`; nothing for a mark that names no language."""
+    """`en` for `EN-us` or `English (US)`; nothing for a mark that names no language."""
+    mark = mark.partition("(")[0]
     for code, names in _usual("languages").items():
         if _fold(mark) in names:
             return code

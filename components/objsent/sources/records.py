@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from itertools import chain, islice
 from typing import Any
 
 from objsent.errors import InputError
@@ -14,9 +15,13 @@ _USUAL = Columns()
 
 
 def read_json_posts(path: File, columns: Columns, encoding: str) -> Iterator[Fields]:
+    values = read_json(path, encoding)
+    first = list(islice(values, 2))
+    if len(first) == 1 and first[0][0] == "line" and isinstance(first[0][2], dict):
+        _check_post_or_wrapper(str(path), first[0][2], columns)
     records = (
         (unit, place, record)
-        for unit, place, value in read_json(path, encoding)
+        for unit, place, value in chain(first, values)
         for record in _posts_in(value, columns)
     )
     return record_posts(str(path), records, columns)
@@ -77,6 +82,23 @@ def _fields_of(record: Any, columns: Columns) -> list[Any]:
     return fields
 
 
+def _check_post_or_wrapper(name: str, value: Record, columns: Columns) -> None:
+    """`{"message": "OK", "reviews": [{"text": ...}]}` would pass for one post that says OK."""
+    outer = _text_key(value, columns)
+    if not outer or isinstance(value.get(outer), dict | list):
+        return
+    for items in _lists_of_posts(value, columns):
+        if (inner := _text_key(items[0], columns)) not in (None, outer):
+            raise InputError(
+                f"{name} may be one post, with its text in {outer!r}, or a list of posts, with "
+                f"theirs in {inner!r}. Choose one with --text-column."
+            )
+
+
+def _text_key(record: Record, columns: Columns) -> Any:
+    return keys_of(tuple(unwrapped(record)), columns)[0]
+
+
 def _posts_in(value: Any, columns: Columns) -> Iterator[Any]:
     if not isinstance(value, dict):
         yield value
@@ -86,6 +108,8 @@ def _posts_in(value: Any, columns: Columns) -> Iterator[Any]:
         return
     value = unwrapped(value)
     text = keys_of(tuple(value), columns)[0]
+    if _is_list_of(dict, value.get(text)):  # a list that is called "content" or "feedback"
+        text = None
     names: Any = value.get("columns")
     if text is None and _is_list_of(str, names) and _is_list_of(list, value.get("data")):
         # pandas' "split" layout
@@ -104,7 +128,7 @@ def _lists_of_posts(wrapper: Record, columns: Columns) -> list[list[Any]]:
     return [
         items
         for items in wrapper.values()
-        if _is_list_of(dict, items) and keys_of(tuple(unwrapped(items[0])), columns)[0]
+        if _is_list_of(dict, items) and _text_key(items[0], columns)
     ] or [items for items in wrapper.values() if _is_list_of(dict, items)]
 
 
