@@ -6,6 +6,7 @@ import random
 import shutil
 from concurrent.futures import ProcessPoolExecutor
 from functools import cache
+from importlib.util import find_spec
 from multiprocessing import get_context
 from pathlib import Path
 
@@ -16,7 +17,6 @@ import objsent
 from objsent.atomic import replacing
 from objsent.cli.outputs import json_line
 from objsent.labels.files import read_labels
-from objsent.language import built_in_languages
 from objsent.locations import pipeline_folder
 from objsent.records import PostRecord
 from scripts.shipped import shipped_folder
@@ -43,8 +43,8 @@ def main(
     wanted = load_config(config)["corpora"]["train"]["shares"].get("taught")
     if teacher == "shipped":
         folder = shipped_folder(lang)
-        wanted = wanted and lang in built_in_languages()
         teacher = str(folder) if folder.exists() else f"objsent_{lang}"
+        wanted = wanted and (folder.exists() or find_spec(teacher))
     batches = list(minibatch(_sample(corpus / "train", posts if wanted else 0), _PART))
     weights = hashlib.sha256()
     for path in sorted(pipeline_folder(teacher).glob("objsent_*/*")) if wanted else ():

@@ -43,8 +43,8 @@ def main(
             pupil.save(folder)
         return folder
 
-    save_start("default", lang, spellings, build / "default", recipe.features)
-    save_start("fast", lang, spellings, build / "fast", ["shape", "shifters", "lexicon"])
+    for variant in ("default", "fast"):
+        save_start(variant, lang, spellings, build / variant)
     weights = {"default": trained("full", build / "default" / FACTORY, recipe.full)}
     if "taught" in recipe.fast.passes:
         teacher = Pupil(weights["default"], library.spellings)

@@ -14,6 +14,7 @@ class Run:
 @dataclass(frozen=True)
 class Recipe:
     features: list[str]  # of the transformer; the fast network has them all
+    threshold: float  # the linker's, chosen on dev
     full: Run
     fast: Run
     # What is left of the transformer, in layers and neurons, and the run that then mends it.
@@ -27,6 +28,7 @@ def _passes(**passes: float) -> dict[str, float]:
 RECIPES = {
     "en": Recipe(
         features=["shape", "shifters"],
+        threshold=0.35,
         full=Run(
             _passes(posts=2.5, written=3, joined=2, reviews=2.5, targets=0.6, polarity=1),
             (2e-4, 2e-3),
@@ -59,6 +61,7 @@ RECIPES = {
     # Spanish costs roberta-base nearly twice the word pieces, so all twelve layers meet the goal.
     "es": Recipe(
         features=["shape", "shifters", "lexicon"],
+        threshold=0.25,
         full=Run(
             _passes(posts=2, written=3, joined=0.3, reviews=1.2, targets=0.8, polarity=1),
             (1.5e-4, 1.5e-3),

@@ -160,7 +160,7 @@ class Tagger(Stored):
         from objsent.tagging.candidates import write_candidates
         from objsent.tagging.decoding import decode
 
-        readings = decode(list(map(len, docs)), outputs, self.spec.calibration)
+        readings = decode(docs, outputs, self.spec.calibration)
         for doc, reading in zip(docs, readings, strict=True):
             write_candidates(doc, reading.candidates, reading.polarity)
             doc.cats.update(zip(POLARITIES, reading.post_odds, strict=True))

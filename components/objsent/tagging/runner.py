@@ -33,7 +33,7 @@ class Runner(Shim):
 
     def dump(self) -> Files:
         assert self.spec is not None
-        spec = json.dumps(asdict(self.spec), indent=1).encode()
+        spec = json.dumps(asdict(self.spec) | {"format_version": FORMAT_VERSION}, indent=1).encode()
         files = {"spec.json": spec, "pieces.json": self.pieces, "idf.bin": self.idf}
         return {name: data for name, data in files.items() if data}
 

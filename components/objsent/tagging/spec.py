@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # 1 lacks `post_lexicon`
 
 
 @dataclass
@@ -16,6 +16,7 @@ class Calibration:
     polarity_shifts: list[float] = field(default_factory=lambda: [0.0, 0.0, 0.0])
     post_scale: float = 1.0
     post_shifts: list[float] = field(default_factory=lambda: [0.0, 0.0, 0.0])
+    post_lexicon: float = 0.0  # the say that the lexicon's score has in a post's polarity
 
 
 @dataclass

@@ -11,7 +11,7 @@ from spacy.language import Language
 from objsent.records import POLARITIES, PostRecord
 from objsent.scoring import signed_objects
 from objsent.tagging.candidates import CANDIDATES, candidates_of, polarity_scores_of
-from objsent.tagging.decoding import logit
+from objsent.tagging.decoding import lexicon_leanings, logit
 from objsent.tagging.spec import Calibration
 from objsent.training.saving import tagger_of
 
@@ -26,6 +26,7 @@ def calibrate(nlp: Language, posts: Sequence[PostRecord]) -> None:
     objects: list[Sample] = []
     spans: list[Sample] = []
     wholes: list[Sample] = []
+    leanings: list[ArrayLike] = []
     for post, doc in zip(posts, nlp.pipe(post["text"] for post in posts), strict=True):
         if "opinions" in post and not post.get("partial"):
             ends = {(start, end) for start, end, _ in signed_objects(post)}
@@ -42,24 +43,32 @@ def calibrate(nlp: Language, posts: Sequence[PostRecord]) -> None:
         if "polarity" in post:
             odds = np.log([doc.cats[label] + 1e-9 for label in POLARITIES])
             wholes.append((odds, POLARITIES.index(post["polarity"])))
-    object_scale, (_, object_shift) = _fit(objects, 2, balanced=False)
+            leanings.append(lexicon_leanings([doc])[0] * ("lexicon" in spec.features))
+    object_scale, (_, object_shift), _ = _fit(objects, 2, balanced=False)
     spec.calibration = Calibration(
-        object_scale, object_shift, *_fit(spans, 3, balanced=True), *_fit(wholes, 3, balanced=True)
+        object_scale,
+        object_shift,
+        *_fit(spans, 3, balanced=True)[:2],
+        *_fit(wholes, 3, balanced=True, extra=leanings),
     )
 
 
-def _fit(samples: list[Sample], classes: int, balanced: bool) -> tuple[float, list[float]]:
-    """The scale and the shifts, the first held at 0, that make the labels likeliest."""
+def _fit(
+    samples: list[Sample], classes: int, balanced: bool, extra: Sequence[ArrayLike] = ()
+) -> tuple[float, list[float], float]:
+    """The scale, the shifts and the weight of `extra` scores that make the labels likeliest."""
     labels = np.array([label for _, label in samples], int)
     counts = np.bincount(labels, minlength=classes)
     if counts.min() < _MIN_EXAMPLES:
-        return 1.0, [0.0] * classes
+        return 1.0, [0.0] * classes, 0.0
     scores = np.array([row for row, _ in samples], float)
+    others = np.array(extra or 0, float)
     weights = 1 / counts[labels] if balanced else None
 
     def loss(parameters: Sequence[float]) -> float:
-        log_odds = log_softmax(scores * parameters[0] + [0, *parameters[1:]], axis=1)
+        scale, *shifts, say = parameters
+        log_odds = log_softmax(scores * scale + [0, *shifts] + others * say, axis=1)
         return -float(np.average(log_odds[np.arange(len(labels)), labels], weights=weights))
 
-    scale, *shifts = minimize(loss, [1.0] + [0.0] * (classes - 1)).x.round(3).tolist()
-    return scale, [0.0, *shifts]
+    scale, *shifts, say = minimize(loss, [1.0] + [0.0] * classes).x.round(3).tolist()
+    return scale, [0.0, *shifts], say
