@@ -210,3 +210,11 @@ sys.addaudithook(watch)
 spacy.load("objsent_en")("I love rain")
 """
     assert python("-c", code).split() == ["1"]
+
+
+def test_a_tagger_saved_in_format_1_gives_the_same_results(nlp, tmp_path):
+    nlp.to_disk(tmp_path)
+    spec = json.loads((path := tmp_path / "objsent_tagger/spec.json").read_bytes())
+    del spec["calibration"]["post_lexicon"]
+    path.write_text(json.dumps(spec | {"format_version": 1}))
+    assert results(spacy.load(tmp_path).pipe(TEXTS)) == results(nlp.pipe(TEXTS))

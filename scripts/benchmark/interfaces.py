@@ -42,8 +42,7 @@ class Timer:
         python = self.python if system in PIPELINES else sys.executable
         probe = Path(__file__).with_name("probe.py")
         process = _start(python, probe, system, interface, self.lang, self._file(texts), seconds)
-        assert process.stdout
-        printed, megabytes = process.stdout.read(), _wait(process)
+        printed, megabytes = _wait(process)
         return Timing(*json.loads(printed.splitlines()[-1]))._replace(megabytes=megabytes)
 
     def command(self, pipeline: str, texts: Iterable[str], workers: int = 1) -> Timing:
@@ -54,9 +53,7 @@ class Timer:
         arguments = [path, "--out", self.folder / "out", "--workers", workers]
         start = time.perf_counter()
         process = self._objsent("analyze", *arguments, *_OPTIONS[pipeline])
-        assert process.stdout
-        process.stdout.read()
-        megabytes = _wait(process)
+        _, megabytes = _wait(process)
         return Timing(posts, time.perf_counter() - start, 0, megabytes)
 
     def rest(self, pipeline: str, texts: Sequence[str]) -> Timing:
@@ -100,12 +97,14 @@ def _start(*arguments: object) -> subprocess.Popen[str]:
     )
 
 
-def _wait(process: subprocess.Popen[str]) -> float:
-    """Returns its peak memory."""
+def _wait(process: subprocess.Popen[str]) -> tuple[str, float]:
+    """Returns what it printed, and its peak memory."""
+    assert process.stdout
+    printed = process.stdout.read()
     _, process.returncode, usage = os.wait4(process.pid, 0)
     if process.returncode:
-        raise SystemExit(f"This failed: {process.args!r}")
-    return usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+        raise SystemExit(f"This failed: {process.args!r}\n{printed}")
+    return printed, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
 
 
 def _post(address: str, texts: Sequence[str]) -> None:

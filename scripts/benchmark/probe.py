@@ -49,12 +49,16 @@ def _load(system: str, interface: str, lang: str) -> Reader:
 
 
 def _asent(lang: str) -> Reader:
-    import asent  # noqa: F401  registers its components
+    import asent
     import spacy
 
     nlp = spacy.blank(lang)
     nlp.add_pipe("sentencizer")
-    nlp.add_pipe(f"asent_{lang}_v1")
+    # Its own factories for other languages than English fail on this spaCy.
+    if lang == "en":
+        nlp.add_pipe("asent_en_v1")
+    else:
+        nlp.add_pipe("asent_v1", config={"lexicon": asent.lexicons.get(f"lexicon_{lang}_v1")})
     return lambda texts: (doc._.polarity for doc in nlp.pipe(texts))  # it scores on demand
 
 

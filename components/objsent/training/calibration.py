@@ -45,12 +45,9 @@ def calibrate(nlp: Language, posts: Sequence[PostRecord]) -> None:
             wholes.append((odds, POLARITIES.index(post["polarity"])))
             leanings.append(lexicon_leanings([doc])[0] * ("lexicon" in spec.features))
     object_scale, (_, object_shift), _ = _fit(objects, 2, balanced=False)
-    spec.calibration = Calibration(
-        object_scale,
-        object_shift,
-        *_fit(spans, 3, balanced=True)[:2],
-        *_fit(wholes, 3, balanced=True, extra=leanings),
-    )
+    span_scale, span_shifts, _ = _fit(spans, 3, balanced=True)
+    post_fit = _fit(wholes, 3, balanced=True, extra=leanings)
+    spec.calibration = Calibration(object_scale, object_shift, span_scale, span_shifts, *post_fit)
 
 
 def _fit(
