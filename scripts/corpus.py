@@ -31,15 +31,16 @@ def main(
     checksums = {}
     for split, sets in build_corpus(assets_folder() if public else None, own, lang).items():
         (out / split).mkdir(parents=True, exist_ok=True)
-        for path in (out / split).glob("*.jsonl"):  # the sets of another language
-            if path.stem not in (*sets, "taught"):
-                path.unlink()
         for name, posts in sets.items():
             srsly.write_jsonl(path := out / split / f"{name}.jsonl", posts)
             checksums[f"{split}/{name}"] = hashlib.sha256(path.read_bytes()).hexdigest()
             if posts:
                 print(f"{split}/{name}: {len(posts):,} posts")
-    srsly.write_json(out / "checksums.json", checksums)  # tells later steps whether to run again
+    receipt = out / "checksums.json"  # tells later steps whether to run again
+    for name in srsly.read_json(receipt) if receipt.exists() else ():
+        if name not in checksums:  # a set of another language
+            (out / f"{name}.jsonl").unlink(missing_ok=True)
+    srsly.write_json(receipt, checksums)
 
 
 if __name__ == "__main__":

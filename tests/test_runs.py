@@ -33,11 +33,12 @@ pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="sends POSIX sig
 OPTIONS = ["--fast", "--by", "shop", "--out"]
 SMALL_CHUNK = 5_000  # about 30 posts, so that a small file is a long run
 SLOW_RUN = f"""
-import time
+import signal, time
 from objsent.aggregation.aggregate import Aggregator
 from objsent.cli.app import main
 from objsent.runs import chunks
 
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job inherits it ignored
 chunks.CHUNK_SIZE, add = {SMALL_CHUNK}, Aggregator.add
 Aggregator.add = lambda *post: (time.sleep(0.002), add(*post))  # so it can be caught midway
 main()
