@@ -8,11 +8,11 @@ from torch import Tensor
 
 from objsent.network.loss import log_partition
 from objsent.tagging.tags import BEGIN, INSIDE, OTHER
+from objsent.training.targets import BACKGROUND_WEIGHT
 from scripts.release.pupil import Pupil
 from scripts.release.shelves import Shelf, batch_rows
 
 _WORDS = 2000
-_BACKGROUND_WEIGHT = 0.03  # of the polarity of a word that is no object: it may be a named target
 
 
 def taught(teacher: Pupil, shelf: Shelf) -> Shelf:
@@ -41,7 +41,7 @@ def _odds(teacher: Pupil, batch: Shelf) -> Shelf:
     tags, moves = torch.autograd.grad(log_partition(*scores, batch.lengths).sum(), scores)
     is_object = tags[:, :, BEGIN["object"]] + tags[:, :, INSIDE["object"]]
     is_opinion = 1 - is_object - tags[:, :, OTHER]
-    weights = tags[:, :, BEGIN["object"], None] + _BACKGROUND_WEIGHT
+    weights = tags[:, :, BEGIN["object"], None] + BACKGROUND_WEIGHT
     signs = 2 * torch.bernoulli(links.sigmoid()) - 1
     return replace(
         batch,

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from rich.console import Console
 
 from objsent.aggregation.tally import Tally
-from objsent.cli.table import _plain, _table
+from objsent.cli.table import new_table, plain_text
 from objsent.records import POLARITIES
 
 
@@ -25,10 +25,10 @@ def polarity_table(counts: Counter[tuple[str, str]]) -> Iterator[list[str | int]
 
 def print_polarities(console: Console, counts: Counter[tuple[str, str]], tally: Tally) -> None:
     header, *rows = polarity_table(counts)
-    table = _table(*map(str, header))
+    table = new_table(*map(str, header))
     for group, posts, *signs in rows:
         shares = (f"{count:,} ({int(count) / max(int(posts), 1):.0%})" for count in signs)
-        table.add_row(_plain(str(group) or "all"), f"{posts:,}", *shares)
+        table.add_row(plain_text(str(group) or "all"), f"{posts:,}", *shares)
     console.print(table)
     others = {"in another language": tally.other_language, "blank": tally.blank}
     set_aside = "".join(f", {count:,} {why}" for why, count in others.items() if count)

@@ -28,14 +28,14 @@ _WIDE = 110  # columns that a table needs to show intervals as well
 
 
 def print_post(console: Console, post: PostRecord) -> None:
-    table = _table("object", "polarity", "confidence", "opinion words")
+    table = new_table("object", "polarity", "confidence", "opinion words")
     for opinion in post["opinions"]:
         name = opinion["object"] + (f" ({opinion['target']})" if "target" in opinion else "")
         table.add_row(
-            _plain(name),
+            plain_text(name),
             Text(opinion["polarity"], _COLOURS[opinion["polarity"]]),
             f"{opinion['confidence']:.2f}",
-            _plain(", ".join(words["text"] for words in opinion["words"])),
+            plain_text(", ".join(words["text"] for words in opinion["words"])),
         )
     console.print(table if post["opinions"] else "No opinion on any object.")
     console.print(f"Post: {post['polarity']}", highlight=False)
@@ -56,7 +56,7 @@ def print_tally(
             console.print(_ranking(chosen, top, hidden, tally.repeats > 0, console.width >= _WIDE))
             shown += len(chosen) - hidden
     if unmentioned := [name for name in targets if name not in tally]:
-        console.print(_plain(f"Never mentioned: {', '.join(unmentioned)}"))
+        console.print(plain_text(f"Never mentioned: {', '.join(unmentioned)}"))
     if tally.groups:
         _print_groups(console, tally, 2 * top, console.width >= _WIDE)
     about = "about " * tally.authors_are_estimated
@@ -77,11 +77,11 @@ def print_tally(
 def _print_groups(console: Console, tally: Tally, most: int, wide: bool) -> None:
     groups = compare_groups(tally)
     columns = ["group", "posts", "+", "-", "score", *["95% interval", "level"] * wide]
-    table = _table(*columns, "most liked", "most disliked")
+    table = new_table(*columns, "most liked", "most disliked")
     for group in groups[:most]:
         cells = _score_cells(group.total)
-        cells |= {"group": _plain(group.total.name), "posts": f"{group.posts:,}"}
-        named = (_plain(", ".join(names)) for names in (group.liked, group.disliked))
+        cells |= {"group": plain_text(group.total.name), "posts": f"{group.posts:,}"}
+        named = (plain_text(", ".join(names)) for names in (group.liked, group.disliked))
         table.add_row(*(cells[column] for column in columns), *named)
     if groups[most:]:
         table.add_row(Text(f"({len(groups) - most:,} more)", "dim"))
@@ -104,7 +104,7 @@ def _ranking(rows: Sequence[Row], top: int, hidden: int, reach: bool, wide: bool
     are_targets = rows[0].kind == "target"
     columns = ["object", "+", "-", "score", *["95% interval"] * wide, "level"]
     columns += [*["with opinion"] * are_targets, *["reach"] * reach, "reasons"]
-    table = _table(*columns)
+    table = new_table(*columns)
     for index, row in enumerate(rows):
         if hidden and top <= index < top + hidden:
             if index == top:
@@ -112,7 +112,7 @@ def _ranking(rows: Sequence[Row], top: int, hidden: int, reach: bool, wide: bool
             continue
         cells: dict[str, str | Text] = {
             **_score_cells(row),
-            "object": _plain(row.object),
+            "object": plain_text(row.object),
             "with opinion": f"{row.mentions - row.neutral:,}/{row.mentions:,}",
             "reach": f"{row.reach:,}",
             "reasons": _reasons(row),
@@ -126,11 +126,12 @@ def _reasons(row: Row) -> Text:
     signed = [(n, sign, words) for sign, found in row.reasons.items() for words, n in found]
     commonest = sorted(signed, key=lambda reason: -reason[0])[:_REASONS]
     return Text(", ").join(
-        _plain(f"{words} x{n}" if n > 1 else words, _COLOURS[sign]) for n, sign, words in commonest
+        plain_text(f"{words} x{n}" if n > 1 else words, _COLOURS[sign])
+        for n, sign, words in commonest
     )
 
 
-def _table(*columns: str) -> Table:
+def new_table(*columns: str) -> Table:
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     for name in columns:
         is_text = name in _TEXT_COLUMNS
@@ -143,6 +144,6 @@ def _table(*columns: str) -> Table:
     return table
 
 
-def _plain(text: str, style: str = "") -> Text:
+def plain_text(text: str, style: str = "") -> Text:
     """Users' text is never markup or a terminal command."""
     return Text(_CONTROL.sub(" ", text), style)

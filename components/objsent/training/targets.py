@@ -17,7 +17,7 @@ _OBJECT_TAGS = [BEGIN["object"], INSIDE["object"]]
 _WORD_TAGS = [tag for tag in range(TAG_COUNT) if tag not in (OTHER, *_OBJECT_TAGS)]
 _NEUTRAL = POLARITIES.index("neutral")
 # Any word may be a named target, so words that are no object also train the polarity head a little.
-_BACKGROUND_WEIGHT = 0.03
+BACKGROUND_WEIGHT = 0.03
 
 
 def window_targets(
@@ -37,7 +37,7 @@ def window_targets(
     if "teacher" in post:
         _fill_from_teacher(targets, post)
     elif post.get("polarity") == "neutral" and post.get("opinions") == []:
-        targets.polarity[:, _NEUTRAL] = _BACKGROUND_WEIGHT
+        targets.polarity[:, _NEUTRAL] = BACKGROUND_WEIGHT
     if "opinions" in post:
         _fill_tags(targets, post, objects_of(post, neutral_objects), locator)
         _fill_links(targets, post["opinions"], locator)
@@ -60,7 +60,7 @@ def _fill_from_teacher(targets: Targets, post: PostRecord) -> None:
         raise InputError(f"The teacher tokenised {post['text']!r} differently. Distil again.")
     for array in arrays:
         array[:], flat = flat[: array.size].reshape(array.shape), flat[array.size :]
-    targets.polarity[:] *= targets.tags[:, [BEGIN["object"]]] + _BACKGROUND_WEIGHT
+    targets.polarity[:] *= targets.tags[:, [BEGIN["object"]]] + BACKGROUND_WEIGHT
 
 
 class _Locator:
